@@ -1,0 +1,1 @@
+//! Search algorithms and the puzzles that Minos judges with them.
