@@ -1,1 +1,5 @@
+//! The `minos` command.
+
+mod files;
+
 fn main() {}

@@ -1,0 +1,150 @@
+//! Zips and folders that strangers made, read within limits.
+
+use std::io::{Cursor, Read, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+/// A file in memory. Its name is relative, with `/` between the parts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl NamedFile {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// How much one archive or folder may hold, unpacked.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub bytes: u64,
+    pub files: usize,
+    /// Folders within folders.
+    pub depth: usize,
+}
+
+/// What is left of the limits as files are read.
+pub struct Budget {
+    limits: Limits,
+    bytes: u64,
+    files: usize,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, bytes: 0, files: 0 }
+    }
+
+    /// Copies one file. Bytes are counted as they arrive, since a zip's header may lie.
+    pub fn copy(&mut self, name: &str, from: impl Read, to: &mut impl Write) -> Result<()> {
+        let Limits { bytes, files, depth } = self.limits;
+        self.files += 1;
+        ensure!(self.files <= files, "holds more than {files} files; leave out what is not needed");
+        ensure!(
+            name.matches('/').count() <= depth,
+            "{name}: lies more than {depth} folders deep; move it up"
+        );
+        self.bytes += std::io::copy(&mut from.take(bytes.saturating_sub(self.bytes) + 1), to)
+            .map_err(|cause| anyhow!("{name}: cannot be unpacked ({cause}); make the archive again"))?;
+        ensure!(
+            self.bytes <= bytes,
+            "{name}: takes the total past {}; leave out what is not needed",
+            ByteSize(bytes)
+        );
+        Ok(())
+    }
+
+    pub fn read(&mut self, name: String, from: impl Read) -> Result<NamedFile> {
+        let mut bytes = Vec::new();
+        self.copy(&name, from, &mut bytes)?;
+        Ok(NamedFile { name, bytes })
+    }
+}
+
+pub fn is_zip(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
+}
+
+pub fn open_zip<R: Read + Seek>(reader: R) -> Result<ZipArchive<R>> {
+    ZipArchive::new(reader).map_err(|cause| anyhow!("is a broken zip ({cause}); make or download it again"))
+}
+
+/// A name from an archive or an upload as a plain relative path. Refuses one that climbs out.
+pub fn safe_name(name: &str) -> Result<String> {
+    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    ensure!(
+        !name.starts_with(['/', '\\']) && !parts.contains(&"..") && !name.contains('\0'),
+        "{name}: this path leads out of the archive; pack the files from their own folder"
+    );
+    Ok(parts.join("/"))
+}
+
+fn link_error(name: &str) -> anyhow::Error {
+    anyhow!("{name}: is a link or a special file; put the file itself in its place")
+}
+
+/// The files of a zip that `keep` wants, sorted by name.
+pub fn read_zip(bytes: &[u8], budget: &mut Budget, keep: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
+    let mut zip = open_zip(Cursor::new(bytes))?;
+    let mut files = Vec::new();
+    for index in 0..zip.len() {
+        let member =
+            zip.by_index(index).map_err(|cause| anyhow!("cannot be unpacked ({cause}); make a plain zip"))?;
+        let name = safe_name(&member.name()?)?;
+        if member.is_dir() || !keep(&name) {
+            continue;
+        }
+        if member.is_symlink() {
+            return Err(link_error(&name));
+        }
+        files.push(budget.read(name, member)?);
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
+}
+
+/// The files of a folder that `keep` wants, sorted by name. `keep` sees a folder with a last `/`.
+pub fn read_folder(root: &Path, budget: &mut Budget, keep: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
+    let entries = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| {
+        let slash = if entry.file_type().is_dir() { "/" } else { "" };
+        keep(&(super::relative(entry.path(), root) + slash))
+    });
+    let mut files = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(|cause| super::unreadable(root, &cause))?;
+        let name = super::relative(entry.path(), root);
+        if entry.file_type().is_file() {
+            files.push(budget.read(name, super::open(entry.path())?)?);
+        } else if !entry.file_type().is_dir() {
+            return Err(link_error(&name));
+        }
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
+}
+
+/// Writes a zip. Files that start with `#!` are marked executable.
+pub fn write_zip(path: &Path, files: impl IntoIterator<Item = Result<NamedFile>>) -> Result<()> {
+    super::atomic::write_with(path, |out| pack(out, files).map(drop).map_err(std::io::Error::other))
+}
+
+pub fn pack<W: Write + Seek>(out: W, files: impl IntoIterator<Item = Result<NamedFile>>) -> Result<W> {
+    let mut zip = ZipWriter::new(out);
+    for file in files {
+        let NamedFile { name, bytes } = file?;
+        let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
+        zip.start_file(&name, SimpleFileOptions::default().unix_permissions(mode))
+            .with_context(|| name.clone())?;
+        zip.write_all(&bytes)?;
+    }
+    Ok(zip.finish()?)
+}
