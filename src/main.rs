@@ -1,5 +1,8 @@
 //! The `minos` command.
 
 mod files;
+mod sandbox;
 
-fn main() {}
+fn main() {
+    sandbox::become_helper_if_asked();
+}
