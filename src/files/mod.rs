@@ -4,6 +4,7 @@ pub mod archive;
 pub mod atomic;
 pub mod cache;
 pub mod spec;
+pub mod table;
 pub mod text;
 
 use std::fs::File;
