@@ -1,5 +1,6 @@
 //! The `minos` command.
 
+mod class;
 mod files;
 mod sandbox;
 

@@ -1,0 +1,189 @@
+//! Who handed in what: the students of a folder or of a platform's download, with their files on demand.
+
+mod blackboard;
+mod gradescope;
+mod names;
+mod store;
+mod unpack;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use jiff::{Timestamp, civil};
+use serde::{Deserialize, Serialize};
+
+use crate::files::natural_order;
+use store::{Kind, Store};
+pub use unpack::HandedFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    /// A file or a folder for each student
+    Folder,
+    Canvas,
+    Moodle,
+    Blackboard,
+    Gradescope,
+}
+
+impl Platform {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Folder => "a plain folder",
+            Self::Canvas => "Canvas",
+            Self::Moodle => "Moodle",
+            Self::Blackboard => "Blackboard",
+            Self::Gradescope => "Gradescope",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Student {
+    /// The platform's id, or the name of the file or folder. No two students share one.
+    pub id: String,
+    pub name: String,
+    pub email: Option<String>,
+    /// The oldest first. Students who worked as a group have equal ones.
+    pub attempts: Vec<Attempt>,
+    /// Why it is not certain whose work this is.
+    pub doubt: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Attempt {
+    pub time: Option<Time>,
+    /// Canvas says that much, though it gives no time.
+    pub marked_late: bool,
+    pub uploads: Vec<Upload>,
+}
+
+/// A file of the download, not read yet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upload {
+    /// Below SUBMISSIONS.
+    pub path: String,
+    /// As the student named it, without what the platform put before.
+    pub name: String,
+    entry: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Time {
+    Exact(Timestamp),
+    /// On the platform's clock, whose zone it does not state.
+    Local(civil::DateTime),
+}
+
+/// Everything in SUBMISSIONS, sorted by student. Several threads may load from it at once.
+pub struct Intake {
+    pub platform: Platform,
+    /// In order of name, then id.
+    pub students: Vec<Student>,
+    /// The assignment's title, where the download has it.
+    pub title: Option<String>,
+    /// Paths that belong to no student, such as a roster.
+    pub ignored: Vec<String>,
+    store: Store,
+}
+
+/// What a path says of its file.
+#[derive(Default)]
+struct Claim {
+    id: String,
+    student: String,
+    time: Option<Time>,
+    marked_late: bool,
+    /// Empty for the student's folder itself, or for a receipt.
+    file: String,
+}
+
+impl Intake {
+    /// Lists a folder or a zip, reading only the platform's own records.
+    pub fn open(submissions: &Path) -> Result<Self> {
+        Self::open_as(submissions, None, &[])
+    }
+
+    /// The same, for a known platform, and without some paths that may lie in the folder.
+    pub fn open_as(submissions: &Path, platform: Option<Platform>, without: &[PathBuf]) -> Result<Self> {
+        let store = Store::open(submissions, without)?;
+        let (platform, wrapper) = names::recognise(&store, platform);
+        let mut intake = Self { platform, students: Vec::new(), title: None, ignored: Vec::new(), store };
+        let mut students = intake.claim_all(&wrapper);
+        match platform {
+            Platform::Blackboard => {
+                intake.title = blackboard::identify(&intake.store, &wrapper, &mut students)
+            }
+            Platform::Gradescope => students = gradescope::identify(&intake.store, &wrapper, students)?,
+            _ => (),
+        }
+        ensure!(
+            !students.is_empty(),
+            "{}: holds no submissions; give the platform's download, or a folder with a file or a folder \
+             for each student",
+            submissions.display()
+        );
+        for student in &mut students {
+            student.attempts.sort_by_key(|attempt| attempt.time);
+        }
+        sort(&mut students);
+        intake.students = students;
+        Ok(intake)
+    }
+
+    /// An attempt's files, with the student's own zips unpacked and without litter.
+    /// An error is a fault of this attempt alone: a broken zip, a link, a limit.
+    pub fn load(&self, attempt: &Attempt) -> Result<Vec<HandedFile>> {
+        unpack::load(&self.store, &attempt.uploads)
+    }
+
+    fn claim_all(&mut self, wrapper: &str) -> Vec<Student> {
+        let mut students = BTreeMap::<String, Student>::new();
+        for (index, entry) in self.store.entries.iter().enumerate() {
+            let below = entry.path.strip_prefix(wrapper).unwrap_or_default();
+            let fitting = names::claim(self.platform, below);
+            let misfit = fitting.is_none();
+            let Some(claim) = fitting.or_else(|| names::claim(Platform::Folder, below)) else {
+                if entry.kind != Kind::Folder && below != gradescope::METADATA {
+                    self.ignored.push(entry.path.clone());
+                }
+                continue;
+            };
+            let student = students.entry(claim.id.clone()).or_insert_with(|| Student {
+                id: claim.id.clone(),
+                name: claim.student.clone(),
+                doubt: misfit
+                    .then(|| format!("{below} is not named as {} names files", self.platform.name())),
+                ..Student::default()
+            });
+            if entry.kind == Kind::Folder {
+                continue;
+            }
+            let attempt = student.attempt_at(claim.time);
+            attempt.marked_late |= claim.marked_late;
+            if !claim.file.is_empty() {
+                attempt.uploads.push(Upload { path: entry.path.clone(), name: claim.file, entry: index });
+            }
+        }
+        students.into_values().collect()
+    }
+}
+
+impl Student {
+    fn attempt_at(&mut self, time: Option<Time>) -> &mut Attempt {
+        let index = self.attempts.iter().position(|attempt| attempt.time == time).unwrap_or_else(|| {
+            self.attempts.push(Attempt { time, ..Attempt::default() });
+            self.attempts.len() - 1
+        });
+        &mut self.attempts[index]
+    }
+}
+
+pub fn sort(students: &mut [Student]) {
+    students.sort_by(|a, b| {
+        natural_order(&a.name.to_lowercase(), &b.name.to_lowercase())
+            .then_with(|| natural_order(&a.id, &b.id))
+    });
+}

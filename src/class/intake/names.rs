@@ -1,0 +1,210 @@
+//! How each platform names the files in its download.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::DateTime;
+
+use super::store::{Kind, Store};
+use super::{Claim, Platform, Time, gradescope};
+
+const PLATFORMS: [Platform; 4] =
+    [Platform::Gradescope, Platform::Moodle, Platform::Blackboard, Platform::Canvas];
+/// The teacher's own files, where they lie directly in SUBMISSIONS.
+const PAPERWORK_EXTENSIONS: [&str; 9] = ["csv", "tsv", "xls", "xlsx", "ods", "toml", "yml", "yaml", "json"];
+const PAPERWORK_NAMES: [&str; 2] = ["readme", "license"];
+const WRAPPER_LIMIT: usize = 4;
+
+/// The platform that most names fit, and the folders that wrap the whole download.
+pub fn recognise(store: &Store, given: Option<Platform>) -> (Platform, String) {
+    let mut wrappers = vec![String::new()];
+    while let Some(wrapper) = wrappers.last().filter(|_| wrappers.len() <= WRAPPER_LIMIT) {
+        let tops = top_level(store, wrapper);
+        let fits = |platform: &Platform| match given {
+            Some(given) => given == *platform && tops.keys().any(|top| claim(given, top).is_some()),
+            None => fits(*platform, &tops, store, wrapper),
+        };
+        if let Some(platform) = PLATFORMS.into_iter().find(fits) {
+            return (platform, wrapper.clone());
+        }
+        match tops.first_key_value() {
+            Some((only, true)) if tops.len() == 1 => wrappers.push(format!("{wrapper}{only}")),
+            _ => break,
+        }
+    }
+    // Zipping a folder wraps it. On disk, a lone folder is a class of one.
+    let wrapper = wrappers.into_iter().find(|wrapper| store.is_zip() && top_level(store, wrapper).len() > 1);
+    (given.unwrap_or(Platform::Folder), wrapper.unwrap_or_default())
+}
+
+/// What lies directly in `wrapper`, without paperwork, and whether each is a folder.
+fn top_level<'a>(store: &'a Store, wrapper: &str) -> BTreeMap<&'a str, bool> {
+    let paths = store.entries.iter().filter_map(|entry| entry.path.strip_prefix(wrapper));
+    let tops = paths.filter_map(|path| path.split_inclusive('/').next()).filter(|top| plain(top).is_some());
+    tops.map(|top| (top, top.ends_with('/'))).collect()
+}
+
+fn fits(platform: Platform, tops: &BTreeMap<&str, bool>, store: &Store, wrapper: &str) -> bool {
+    let claims: Vec<Claim> = tops.keys().filter_map(|top| claim(platform, top)).collect();
+    let most = !claims.is_empty() && claims.len() * 2 >= tops.len();
+    match platform {
+        Platform::Gradescope => {
+            let metadata = format!("{wrapper}{}", gradescope::METADATA);
+            store.entries.iter().any(|entry| entry.kind == Kind::File && entry.path == metadata)
+        }
+        // Names like `hw_1_2_ana.py` fit too, but they share the number that Canvas gives each file.
+        Platform::Canvas => {
+            let file_numbers: Vec<&str> = tops.keys().filter_map(|top| canvas(top)?.1).collect();
+            most && (file_numbers.is_empty()
+                || BTreeSet::from_iter(&file_numbers).len() * 2 > file_numbers.len())
+        }
+        _ => most,
+    }
+}
+
+pub fn claim(platform: Platform, path: &str) -> Option<Claim> {
+    match platform {
+        Platform::Folder => plain(path),
+        Platform::Canvas => canvas(path).map(|(claim, _)| claim),
+        Platform::Moodle => moodle(path),
+        Platform::Blackboard => blackboard(path),
+        Platform::Gradescope => plain(path).filter(|claim| claim.id.starts_with(gradescope::FOLDER_PREFIX)),
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn top_of(path: &str) -> &str {
+    path.split('/').next().unwrap_or_default()
+}
+
+/// `ana/main.c`, or `ana.c`.
+fn plain(path: &str) -> Option<Claim> {
+    let (id, file) = match path.split_once('/') {
+        Some(parts) => parts,
+        None if is_paperwork(path) => return None,
+        None => (stem(path), path),
+    };
+    let claim = Claim { id: id.into(), student: id.into(), file: file.into(), ..Claim::default() };
+    (!matches!(id, "" | "..")).then_some(claim)
+}
+
+fn is_paperwork(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+    PAPERWORK_EXTENSIONS.contains(&extension) || PAPERWORK_NAMES.contains(&stem)
+}
+
+/// `j.doe` of `j.doe.py`, and `ana` of `ana.py.txt` or `ana.tar.gz`.
+fn stem(name: &str) -> &str {
+    const INNER: [&str; 10] = ["tar", "py", "c", "cc", "cpp", "java", "kt", "js", "rs", "go"];
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let wrapped = [".txt", ".gz", ".xz", ".zip"].iter().any(|outer| name.to_lowercase().ends_with(outer));
+    match stem.rsplit_once('.') {
+        Some((inner, extension)) if wrapped && INNER.contains(&extension) => inner,
+        _ => stem,
+    }
+}
+
+/// `NAME_[LATE_]USER_FILENUMBER_FILE` or `[LATE_]anon_ID_FILENUMBER_FILE`; also returns the file's number.
+fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
+    let parts: Vec<&str> = top_of(path).split('_').collect();
+    let anonymous = parts.iter().take(2).position(|part| *part == "anon");
+    let id = match anonymous.filter(|&at| at == usize::from(parts[0] == "LATE")) {
+        Some(at) => at + 1,
+        None => 1 + parts.iter().skip(1).position(|part| is_number(part))?,
+    };
+    // Text typed into the page, and a link, have no number.
+    let number = match *parts.get(id + 1)? {
+        "text.html" | "link.html" => None,
+        number if is_number(number) && parts.len() > id + 2 => Some(number),
+        _ => return None,
+    };
+    let before_file: usize =
+        parts[..id + 1 + usize::from(number.is_some())].iter().map(|part| part.len() + 1).sum();
+    let name: Vec<&str> = parts[..id].iter().copied().filter(|part| *part != "LATE").collect();
+    let claim = Claim {
+        id: parts[id].into(),
+        student: name.join("_"),
+        marked_late: parts[..id].contains(&"LATE"),
+        file: path[before_file..].into(),
+        time: None,
+    };
+    (!claim.id.is_empty()).then_some((claim, number))
+}
+
+/// `NAME_ID_assignsubmission_KIND`, then `/FILE`, `_/FILE` or `_FILE`. The default group has no id.
+fn moodle(path: &str) -> Option<Claim> {
+    const MARK: &str = "_assignsubmission_";
+    let owner = &path[..top_of(path).find(MARK)?];
+    let (name, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, owner));
+    let (_kind, file) = path[owner.len() + MARK.len()..].split_once(['_', '/'])?;
+    let file = file.strip_prefix('/').unwrap_or(file);
+    (!id.is_empty()).then(|| Claim {
+        id: id.into(),
+        student: name.into(),
+        file: file.into(),
+        ..Claim::default()
+    })
+}
+
+/// `TITLE_USER_attempt_TIME`, then `_FILE`, or `.txt` for the receipt. The id still holds the title.
+fn blackboard(path: &str) -> Option<Claim> {
+    const MARK: &str = "_attempt_";
+    top_of(path).match_indices(MARK).find_map(|(at, _)| {
+        let (time, rest) = path[at + MARK.len()..].split_at_checked("2026-01-31-02-51-33".len())?;
+        let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?;
+        let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
+        let id = path[..at].to_owned();
+        Some(Claim {
+            student: id.clone(),
+            id,
+            time: Some(Time::Local(time)),
+            marked_late: false,
+            file: file.into(),
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn names_give_the_student_and_the_file() {
+        use Platform::*;
+        for (platform, path, expected) in [
+            (Canvas, "oneilzoë_LATE_48213_9917734_Main-1.java", "48213|oneilzoë|true|Main-1.java"),
+            (Canvas, "van_dyke_7_8_1_2_a.py", "7|van_dyke|false|1_2_a.py"),
+            (Canvas, "20231_7_8_work/src/a.py", "7|20231|false|work/src/a.py"),
+            (Canvas, "LATE_anon_x9Qz1_55_a.c", "x9Qz1|anon|true|a.c"),
+            (Canvas, "leebo_9_text.html", "9|leebo|false|text.html"),
+            (Moodle, "Zoë Neil_5512_assignsubmission_file/src/main.c", "5512|Zoë Neil|false|src/main.c"),
+            (Moodle, "Zoë Neil_5512_assignsubmission_file_/main.c", "5512|Zoë Neil|false|main.c"),
+            (Moodle, "Zoë Neil_5512_assignsubmission_file_my_main.c", "5512|Zoë Neil|false|my_main.c"),
+            (Blackboard, "HW_zon_attempt_2026-01-31-02-51-33_a_b.c", "HW_zon|HW_zon|false|a_b.c"),
+            (Blackboard, "HW_zon_attempt_2026-01-31-02-51-33.txt", "HW_zon|HW_zon|false|"),
+            (Folder, "j.doe.py", "j.doe|j.doe|false|j.doe.py"),
+            (Folder, "ana.py.txt", "ana|ana|false|ana.py.txt"),
+            (Folder, "ana/src/a.py", "ana|ana|false|src/a.py"),
+        ] {
+            let Claim { id, student, marked_late, file, .. } = claim(platform, path).unwrap();
+            assert_eq!(format!("{id}|{student}|{marked_late}|{file}"), expected);
+        }
+        assert!(claim(Folder, "roster.csv").is_none() && claim(Canvas, "ana_2024.py").is_none());
+    }
+
+    proptest! {
+        #[test]
+        fn a_damaged_name_gives_its_own_end_or_nothing(
+            path in "(_|/|é|7|LATE|anon|text.html|_assignsubmission_|_attempt_|2026-01-31-02-51-33|\\.txt){0,10}",
+        ) {
+            for claim in PLATFORMS.into_iter().filter_map(|platform| claim(platform, &path)) {
+                prop_assert!(path.ends_with(&claim.file));
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! SUBMISSIONS as one list of paths, whether it is a folder or a zip.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use crate::files::{self, archive};
+
+const ENTRY_LIMIT: usize = 500_000;
+/// What tools put into a project. Directly in SUBMISSIONS, such a name is a student's.
+const GENERATED_FOLDERS: [&str; 6] =
+    ["node_modules", "venv", "target", "cmake-build-debug", "cmake-build-release", "site-packages"];
+
+pub struct Store {
+    pub entries: Vec<Entry>,
+    origin: Origin,
+}
+
+enum Origin {
+    Folder(Vec<PathBuf>),
+    Zip(Mutex<ZipArchive<BufReader<File>>>),
+}
+
+pub struct Entry {
+    /// A folder's ends in `/`. In a zip it may climb out, which is found when it is read.
+    pub path: String,
+    pub kind: Kind,
+    /// Its place in the origin.
+    index: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// With the cause and the remedy.
+    Refused(String),
+}
+
+/// Whether a path in a student's own files was left there by a system or a tool.
+pub fn is_litter(path: &str) -> bool {
+    let (folders, _) = path.rsplit_once('/').unwrap_or_default();
+    has_litter(path) || folders.split('/').any(|folder| GENERATED_FOLDERS.contains(&folder))
+}
+
+fn has_litter(path: &str) -> bool {
+    path.split('/').any(|part| part != ".." && files::is_litter(part))
+}
+
+fn is_listed(path: &str) -> bool {
+    !has_litter(path) && !path.split_once('/').is_some_and(|(_, below)| is_litter(below))
+}
+
+fn link() -> Kind {
+    Kind::Refused("is a link or a special file; put the file itself in its place".into())
+}
+
+impl Store {
+    pub fn open(path: &Path, without: &[PathBuf]) -> Result<Self> {
+        let root = path.canonicalize().map_err(|cause| files::unreadable(path, &cause))?;
+        let store = if root.is_dir() { Self::of_folder(&root, without) } else { Self::of_zip(&root) };
+        let store = store.map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+        ensure!(
+            store.entries.len() <= ENTRY_LIMIT,
+            "{}: holds more than {ENTRY_LIMIT} files; check that it is the right one",
+            path.display()
+        );
+        Ok(store)
+    }
+
+    fn of_folder(root: &Path, without: &[PathBuf]) -> Result<Self> {
+        std::fs::read_dir(root).map_err(|cause| anyhow!("{cause}; check its permissions"))?;
+        let without: Vec<PathBuf> = without.iter().flat_map(|path| path.canonicalize()).collect();
+        let name = |found: &walkdir::DirEntry| {
+            files::relative(found.path(), root) + if found.file_type().is_dir() { "/" } else { "" }
+        };
+        let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+        let walk = walk
+            .filter_entry(|found| is_listed(&name(found)) && !without.iter().any(|it| it == found.path()));
+        let (mut entries, mut paths) = (Vec::new(), Vec::new());
+        for (index, found) in walk.take(ENTRY_LIMIT + 1).enumerate() {
+            let (path, kind) = match &found {
+                Ok(found) if found.file_type().is_dir() => (name(found), Kind::Folder),
+                Ok(found) if found.file_type().is_file() => (name(found), Kind::File),
+                Ok(found) => (name(found), link()),
+                Err(cause) => (
+                    files::relative(cause.path().unwrap_or(root), root) + "/*",
+                    Kind::Refused("cannot be listed; check the folder's permissions".into()),
+                ),
+            };
+            entries.push(Entry { path, kind, index });
+            paths.push(found.map(walkdir::DirEntry::into_path).unwrap_or_default());
+        }
+        Ok(Self { entries, origin: Origin::Folder(paths) })
+    }
+
+    fn of_zip(path: &Path) -> Result<Self> {
+        ensure!(
+            archive::is_zip(&files::read_start(path, 4)?),
+            "is neither a folder nor a zip; unpack it, or use `minos judge` for one program"
+        );
+        let mut zip = archive::open_zip(BufReader::new(files::open(path)?))?;
+        ensure!(!zip.has_duplicate_names(), "holds two files under one name; unpack it, keeping both");
+        let mut entries = Vec::new();
+        for index in 0..zip.len().min(ENTRY_LIMIT + 1) {
+            let member = zip.by_index_data(index)?;
+            let path = member.name()?.replace('\\', "/").replace("/./", "/");
+            let path = path.trim_start_matches("./").to_owned();
+            let kind = match member.is_symlink() {
+                true => link(),
+                false if path.ends_with('/') => Kind::Folder,
+                false => Kind::File,
+            };
+            if !path.is_empty() && is_listed(&path) {
+                entries.push(Entry { path, kind, index });
+            }
+        }
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Self { entries, origin: Origin::Zip(Mutex::new(zip)) })
+    }
+
+    pub fn is_zip(&self) -> bool {
+        matches!(self.origin, Origin::Zip(_))
+    }
+
+    /// Lends an entry's contents to `take`. Errors call the entry `name`.
+    pub fn read<T>(
+        &self,
+        entry: usize,
+        name: &str,
+        take: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<T> {
+        let Entry { kind, index, .. } = &self.entries[entry];
+        if let Kind::Refused(why) = kind {
+            bail!("{name}: {why}");
+        }
+        match &self.origin {
+            Origin::Folder(paths) => take(
+                &mut File::open(&paths[*index])
+                    .map_err(|cause| files::unreadable(Path::new(name), &cause))?,
+            ),
+            Origin::Zip(zip) => {
+                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+                let member = zip.by_index(*index);
+                take(
+                    &mut member.map_err(|cause| {
+                        anyhow!("{name}: cannot be unpacked ({cause}); download it again")
+                    })?,
+                )
+            }
+        }
+    }
+}
