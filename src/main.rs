@@ -2,6 +2,7 @@
 
 mod class;
 mod files;
+mod language;
 mod sandbox;
 
 fn main() {

@@ -1,0 +1,240 @@
+//! One program through its compiler, in each dialect that may suit it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+
+use super::speedup::Boost;
+use super::{Workshop, main_class};
+use crate::files::cache::Key;
+use crate::files::{self, GIB, KIB, MIB, atomic, text};
+use crate::language::template::Values;
+use crate::language::{Family, Program, SourceFile};
+use crate::sandbox::{End, Input, Limits, Request};
+
+pub const OUTPUT: &str = "minos.out";
+const RECORD: &str = "minos.json";
+const LOG_CHARACTERS: usize = 16_000;
+const PYTHON_HELPERS: [(&str, &str); 2] = [
+    ("minos.compile.py", include_str!("../python/compile.py")),
+    ("minos.launch.py", include_str!("../python/launch.py")),
+];
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(90),
+    memory: 2 * GIB,
+    output: 16 * MIB,
+    scratch: 512 * MIB,
+    processes: true,
+};
+
+/// A compile error, with its log.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Rejected(pub String);
+
+/// What a cached build keeps beside its files.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub log: String,
+    pub main_class: Option<String>,
+}
+
+impl Record {
+    pub fn read(build: &Path) -> Result<Self> {
+        Ok(serde_json::from_slice(&files::read(&build.join(RECORD), MIB)?)?)
+    }
+}
+
+/// How one command of a build ended.
+pub struct Attempt {
+    end: End,
+    log: String,
+}
+
+impl Attempt {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exited(0)
+    }
+
+    fn failed_to_link(&self) -> bool {
+        let signs =
+            ["ld returned", "linker command failed", "linking with", "cannot find 'ld'", "ld terminated"];
+        !self.succeeded() && signs.iter().any(|sign| self.log.contains(sign))
+    }
+
+    /// The limit that stopped the compiler, if one did.
+    fn limit(&self) -> Option<String> {
+        let filled_scratch = !self.succeeded() && self.log.contains("No space left on device");
+        match self.end {
+            End::CpuLimit => Some(format!("time limit of {} s of CPU", LIMITS.cpu.as_secs())),
+            End::WallLimit => Some(format!("time limit of {} s of waiting", LIMITS.wall.as_secs())),
+            End::MemoryLimit => Some(format!("memory limit of {}", ByteSize(LIMITS.memory))),
+            end if end == End::OutputLimit || filled_scratch => {
+                Some(format!("output limit of {}", ByteSize(LIMITS.scratch)))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Workshop<'_> {
+    /// Runs a command of the toolchain on `files`. What it leaves goes to `folder`.
+    pub(super) fn run(
+        &self,
+        argv: Vec<String>,
+        files: &[SourceFile],
+        boost: &Boost,
+        folder: &Path,
+    ) -> Result<Attempt> {
+        let mut env = vec![("PATH".into(), self.toolchain.search_path.clone()), ("LANG".into(), "C".into())];
+        // Only the JVM takes the encoding of file names from the locale; gcc would print curly quotes.
+        env.truncate(if self.language.family == Family::C { 2 } else { 1 });
+        env.extend(self.toolchain.values.environment(&self.language.compile_env));
+        env.extend(boost.env.iter().cloned());
+        let files = files.iter().map(|file| (PathBuf::from(&file.name), Input::Bytes(&file.bytes)));
+        let outcome = self.sandbox.run(&Request {
+            argv: argv.into_iter().map(Into::into).collect(),
+            env,
+            toolchain: self.toolchain.for_building.clone(),
+            readable: boost.readable.clone(),
+            files: files.chain([("minos.tmp/".into(), Input::Empty)]).collect(),
+            collect: Some(folder.to_owned()),
+            limits: LIMITS,
+            ..Request::default()
+        })?;
+        let log = text::decode(&outcome.output(64 * KIB)?) + &text::decode(&outcome.stderr);
+        Ok(Attempt { end: outcome.end, log })
+    }
+}
+
+pub struct Compilation<'a> {
+    workshop: Workshop<'a>,
+    program: &'a Program,
+    files: Vec<SourceFile>,
+}
+
+impl<'a> Compilation<'a> {
+    pub(super) fn new(workshop: Workshop<'a>, program: &'a Program) -> Self {
+        let mut files = program.files.clone();
+        if workshop.language.family == Family::Python {
+            files.retain(|file| PYTHON_HELPERS.iter().all(|(name, _)| file.name != *name));
+            files.extend(PYTHON_HELPERS.map(|(name, text)| SourceFile::new(name, text)));
+        }
+        Self { workshop, program, files }
+    }
+
+    pub fn key(&self) -> Key {
+        let Program { flags, entry, main_class, units, own_names, .. } = self.program;
+        let key = self.workshop.key().with(format!("{:?}", (flags, entry, main_class, units, own_names)));
+        self.files.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes))
+    }
+
+    /// What the commands that compile and run have in common.
+    pub fn values(&self) -> Values {
+        // With `./` before it, no name is taken for a flag.
+        let path = |name: &String| format!("./{name}");
+        (self.workshop.toolchain.values.clone())
+            .with_list("sources", self.program.units.iter().map(path).collect())
+            .with_list("entry", self.program.entry.iter().map(path).collect())
+            .with_list("flags", [&self.workshop.language.flags[..], &self.program.flags].concat())
+            .with("output", OUTPUT)
+    }
+
+    /// Fills `folder` with the build, or fails with [`Rejected`].
+    pub fn run(&self, folder: &Path) -> Result<()> {
+        let log = if self.workshop.language.compile.is_empty() {
+            self.files.iter().try_for_each(|file| atomic::write(&folder.join(&file.name), &file.bytes))?;
+            String::new()
+        } else {
+            self.compile(folder)?
+        };
+        let main_class = match self.workshop.language.family {
+            Family::Java | Family::Kotlin => Some(main_class::find(&folder.join(OUTPUT), self.program)?),
+            _ => None,
+        };
+        atomic::write(
+            &folder.join(RECORD),
+            serde_json::to_vec(&Record { log: text::printable(&log), main_class })?,
+        )
+    }
+
+    fn compile(&self, folder: &Path) -> Result<String> {
+        let mut failures: Vec<String> = Vec::new();
+        for (flag, signs) in self.dialects() {
+            if failures
+                .first()
+                .is_some_and(|log| !signs.is_empty() && !signs.iter().any(|sign| log.contains(sign)))
+            {
+                continue;
+            }
+            let attempt = self.attempt(flag, folder)?;
+            let log = self.tidy(&attempt.log);
+            if attempt.succeeded() {
+                return Ok(log);
+            } else if let Some(limit) = attempt.limit() {
+                return Err(Rejected(format!("The compiler was stopped at its {limit}.\n{log}")).into());
+            } else if attempt.failed_to_link() {
+                return Err(Rejected(log).into());
+            }
+            failures.push(log);
+        }
+        // The dialect that finds least to object to is the one that the student meant.
+        let is_about_source =
+            |log: &String| self.program.units.iter().any(|unit| log.contains(self.own_name(unit)));
+        let fairest =
+            failures.into_iter().min_by_key(|log| (!is_about_source(log), log.matches("error").count()));
+        Err(Rejected(fairest.unwrap_or_default()).into())
+    }
+
+    fn dialects(&self) -> Vec<(Option<&'a String>, &'a [String])> {
+        let language = self.workshop.language;
+        let option = |flag: &'a String| flag.split('=').next();
+        let is_settled = |flag| {
+            language.flags.iter().chain(&self.program.flags).any(|given| option(given) == option(flag))
+        };
+        let open = language.dialects.iter().filter(|dialect| !is_settled(&dialect.flag));
+        let open: Vec<_> = open.map(|dialect| (Some(&dialect.flag), &dialect.when[..])).collect();
+        if open.is_empty() { vec![(None, &[])] } else { open }
+    }
+
+    fn attempt(&self, dialect: Option<&String>, folder: &Path) -> Result<Attempt> {
+        let Workshop { language, speedups, .. } = self.workshop;
+        let flags: Vec<String> =
+            language.flags.iter().chain(dialect).chain(&self.program.flags).cloned().collect();
+        let boost = speedups.for_compiling(self.workshop, self.program, &flags)?;
+        let link = speedups.link_flags(self.workshop)?;
+        let run = |link: &[String]| {
+            files::children(folder)?
+                .iter()
+                .try_for_each(|left| fs::remove_file(left).or_else(|_| fs::remove_dir_all(left)))?;
+            let values = self.values().with_list("flags", [&boost.flags, &flags, link].concat());
+            self.workshop.run(values.command(&language.compile), &self.files, &boost, folder)
+        };
+        let attempt = run(&link)?;
+        // A static link can fail where the usual one does not, as when a global has a name from libc.
+        if attempt.failed_to_link() && !link.is_empty() { run(&[]) } else { Ok(attempt) }
+    }
+
+    fn own_name<'b>(&'b self, name: &'b String) -> &'b String {
+        self.program.own_names.get(name).unwrap_or(name)
+    }
+
+    /// A log of bounded length that names files as the student does.
+    fn tidy(&self, log: &str) -> String {
+        let mut log = text::shorten(log, LOG_CHARACTERS);
+        for file in &self.program.files {
+            let own_name = self.own_name(&file.name);
+            let (dotted, placed) = (format!("./{}", file.name), format!("{}:", file.name));
+            log = match log.contains(&dotted) {
+                true => log.replace(&dotted, own_name),
+                false => log.replace(&placed, &format!("{own_name}:")),
+            };
+        }
+        log
+    }
+}

@@ -1,0 +1,89 @@
+//! Reads a failed run's standard error for what happened, and for a familiar cause.
+
+use super::Family;
+use crate::files::text;
+
+pub fn crash(family: Family, stderr: &str) -> Option<String> {
+    let lines: Vec<&str> = stderr.lines().collect();
+    let last_with = |sign: &str| lines.iter().rposition(|line| line.contains(sign));
+    let from = |sign: &str| lines[last_with(sign)?].split_once(sign).map(|(_, rest)| rest);
+    match family {
+        Family::Python => {
+            let after_frames = &lines[last_with("  File \"")?..];
+            after_frames
+                .iter()
+                .find(|line| !line.starts_with(' ') && !line.is_empty())
+                .map(|line| line.to_string())
+        }
+        Family::Java | Family::Kotlin => {
+            let thrown = || Some(from("Exception in thread \"")?.split_once("\" ")?.1);
+            from("Caused by: ").or_else(thrown).map(String::from)
+        }
+        Family::Rust => match last_with(" panicked at ") {
+            Some(at) => {
+                let place = from(" panicked at ")?.trim_start_matches("./");
+                Some(format!("panicked at {place} {}", lines.get(at + 1).unwrap_or(&"")))
+            }
+            None => from("fatal runtime error: ").map(String::from),
+        },
+        Family::Go => from("panic: ").or_else(|| from("fatal error: ")).map(String::from),
+        Family::JavaScript => {
+            lines.iter().rev().find(|line| is_javascript_error(line)).map(|line| line.to_string())
+        }
+        Family::C => match from("terminate called after throwing an instance of ") {
+            Some(kind) => {
+                let what = from("what():").map(|what| format!(": {}", what.trim())).unwrap_or_default();
+                Some(format!("uncaught {}{what}", kind.trim_matches('\'')))
+            }
+            None => from(": Assertion ").map(|rest| format!("assertion {rest}")),
+        },
+        Family::Plain => None,
+    }
+}
+
+fn is_javascript_error(line: &str) -> bool {
+    line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error"))
+}
+
+pub fn opens_a_file(name: Option<&str>) -> String {
+    let file = name.map_or("a file".into(), |name| format!("the file {}", text::shorten(name, 80)));
+    format!("the program opens {file}; it must read standard input and write standard output")
+}
+
+pub fn hints(stderr: &str, compile_log: &str) -> Vec<String> {
+    let has = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    let quoted_after =
+        |sign: &str| stderr.rsplit_once(sign)?.1.trim_start_matches('\'').split(['\'', '\n']).next();
+    let mut hints = Vec::new();
+    if let Some(module) =
+        ["No module named ", "Cannot find module ", "Cannot find package "].into_iter().find_map(quoted_after)
+    {
+        let module = text::shorten(module, 80);
+        hints.push(format!(
+            "the module `{module}` is missing: it is not installed on the judge, nor among the files sent"
+        ));
+    }
+    if has(&[
+        "FileNotFoundError",
+        "FileNotFoundException",
+        "NoSuchFileException",
+        "ENOENT",
+        "kind: NotFound",
+        "no such file or",
+    ]) {
+        hints.push(opens_a_file(quoted_after("No such file or directory: ")));
+    }
+    if has(&["RecursionError"]) {
+        hints.push("Python stops at 1,000 nested calls, unless sys.setrecursionlimit allows more".into());
+    }
+    if has(&["EOFError", "NoSuchElementException: No line found", "java.util.Scanner.throwFor"])
+        && !has(&["InputMismatch"])
+    {
+        hints.push("the program reads past the end of its input; nobody is there to press Enter".into());
+    }
+    if let Some(warning) = compile_log.lines().find(|line| line.contains("-Wreturn-type")) {
+        let place = warning.split(": warning").next().unwrap_or_default();
+        hints.push(format!("{place}: a function can end with no `return`, which may crash or loop once optimised; add one, or make it void"));
+    }
+    hints
+}

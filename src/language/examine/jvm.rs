@@ -1,0 +1,127 @@
+//! Java and Kotlin: file names that the compilers accept. The compiled classes say where `main` is.
+
+use std::collections::{HashMap, HashSet};
+
+use super::entry::{Start, several_entries};
+use super::text::Text;
+use super::{Draft, Unjudgeable};
+use crate::language::lexer;
+
+/// A first guess, which only tells a program from a library beside a program in another language.
+pub fn start(source: &Text) -> Start {
+    let tokens: Vec<&str> = lexer::tokens(&source.code).collect();
+    let has_main = ["void", "fun"].iter().any(|before| lexer::has_sequence(&tokens, &[before, "main", "("]));
+    if has_main { Start::Likely } else { Start::No }
+}
+
+/// What one Java file declares outside any class.
+#[derive(Default)]
+struct Declarations {
+    package: String,
+    types: Vec<String>,
+    public: Option<String>,
+}
+
+impl Declarations {
+    fn of(source: &Text) -> Self {
+        let tokens = lexer::outermost(&source.code);
+        let (mut found, mut is_public) = (Self::default(), false);
+        for (index, pair) in tokens.windows(2).enumerate() {
+            match pair[0] {
+                "package" if index == 0 => {
+                    found.package = tokens[1..].iter().copied().take_while(|it| *it != ";").collect()
+                }
+                "public" => is_public = true,
+                "class" | "interface" | "enum" | "record" if pair[1].starts_with(lexer::is_word) => {
+                    found.types.push(pair[1].to_owned());
+                    if std::mem::take(&mut is_public) && pair[1].len() < 200 {
+                        found.public.get_or_insert_with(|| pair[1].to_owned());
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    fn qualified(&self) -> impl Iterator<Item = String> {
+        self.types.iter().map(|name| format!("{}.{name}", self.package))
+    }
+}
+
+pub fn arrange_java(draft: &mut Draft) -> Result<(), Unjudgeable> {
+    let declared: Vec<Declarations> = draft.sources.iter().map(Declarations::of).collect();
+    match draft.entry {
+        Some(entry) => keep_what_is_used(&mut draft.sources, &declared, entry),
+        None => refuse_rival_copies(&draft.sources, &declared)?,
+    }
+    for (index, source) in draft.sources.iter_mut().enumerate() {
+        let is_test = source.code.contains("org.junit") && Some(index) != draft.entry;
+        source.is_unit &= !is_test && source.stem() != "module-info";
+        if let Some(class) =
+            declared[index].public.as_ref().filter(|class| source.is_unit && *class != source.stem())
+        {
+            source.notes.push(format!("built as {class}.java, the name of its public class"));
+            // A folder of its own, since another file may have that name.
+            source.name = format!("minos.renamed/{index}/{class}.java");
+        } else if declared[index].public.is_none() && source.is_unit {
+            let plain = super::names::plain(source.stem(), &['_']);
+            if plain != source.stem() {
+                source.name = format!("minos.renamed/{index}/{plain}.java");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Keeps the entry and the files whose types it names, directly or not, as `javac Main.java` does.
+fn keep_what_is_used(sources: &mut [Text], declared: &[Declarations], entry: usize) {
+    let mut nearest_first: Vec<usize> = (0..sources.len()).collect();
+    nearest_first.sort_by_key(|&index| {
+        let is_misnamed =
+            declared[index].public.as_deref().is_some_and(|class| class != sources[index].stem());
+        (sources[index].folder() != sources[entry].folder(), is_misnamed)
+    });
+    let mut known: HashSet<String> = declared[entry].qualified().collect();
+    let (mut used, mut next) = (vec![entry], 0);
+    while let Some(&user) = used.get(next) {
+        let words: HashSet<&str> = lexer::tokens(&sources[user].code).collect();
+        for &index in &nearest_first {
+            let mut types = declared[index].types.iter().zip(declared[index].qualified());
+            if types.any(|(name, qualified)| words.contains(name.as_str()) && !known.contains(&qualified)) {
+                known.extend(declared[index].qualified());
+                used.push(index);
+            }
+        }
+        next += 1;
+    }
+    for (index, source) in sources.iter_mut().enumerate() {
+        source.is_unit = used.contains(&index);
+    }
+}
+
+/// Two versions of one program would be a compile error, though each alone is right.
+fn refuse_rival_copies(sources: &[Text], declared: &[Declarations]) -> Result<(), Unjudgeable> {
+    let mut owners = HashMap::new();
+    for (source, declared) in
+        sources.iter().zip(declared).filter(|(source, _)| start(source) == Start::Likely)
+    {
+        for name in declared.qualified() {
+            if let Some(rival) =
+                owners.insert(name, &source.own_name).filter(|rival| **rival != source.own_name)
+            {
+                return Err(several_entries([rival.as_str(), &source.own_name].into_iter()));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub fn arrange_kotlin(draft: &mut Draft) {
+    for (index, source) in draft.sources.iter_mut().enumerate() {
+        let is_rival = draft.entry.is_some() && start(source) == Start::Likely;
+        let is_test = source.code.contains("org.junit") || source.code.contains("kotlin.test");
+        source.is_unit = Some(index) == draft.entry || !is_rival && !is_test;
+    }
+    draft.simplify_names(&['_']);
+}

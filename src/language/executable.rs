@@ -1,0 +1,70 @@
+//! A built program: how to start it, and what its last words mean.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::template::Values;
+use super::{Language, diagnose};
+use crate::files::cache::Entry;
+use crate::files::text;
+use crate::sandbox::{Limits, Request};
+
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub language: String,
+    /// The compiler's warnings.
+    pub log: String,
+    /// A hash of all that made it.
+    pub key: String,
+    pub(super) launch: Arc<Launch>,
+}
+
+#[derive(Debug)]
+pub(super) struct Launch {
+    pub language: Language,
+    pub values: Values,
+    pub installation: Vec<PathBuf>,
+    /// The build, and whatever else of the cache it reads.
+    pub kept: Vec<Entry>,
+    /// What examining the source gave cause to suspect.
+    pub hints: Vec<String>,
+}
+
+impl Executable {
+    /// The caller adds standard input and arguments. A runtime with a heap of its own gets
+    /// `limits.memory` for that heap, and room for itself on top.
+    pub fn request(&self, limits: Limits) -> Request<'static> {
+        let Launch { language, values, installation, kept, .. } = &*self.launch;
+        let values = values.clone().with_memory(limits.memory);
+        let mut env = vec![("ONLINE_JUDGE".to_owned(), "1".to_owned())];
+        env.extend(values.environment(&language.env));
+        let memory = limits.memory.saturating_add(language.extra_memory.map_or(0, |size| size.0));
+        Request {
+            argv: values.command(&language.run).into_iter().map(Into::into).collect(),
+            env,
+            toolchain: installation.clone(),
+            readable: kept.iter().map(|entry| entry.path().to_owned()).collect(),
+            limits: Limits { memory, ..limits },
+            ..Request::default()
+        }
+    }
+
+    /// Whether a run that failed says that it was refused memory.
+    pub fn ran_out_of_memory(&self, stderr: &[u8]) -> bool {
+        let stderr = text::decode(stderr);
+        self.launch.language.out_of_memory.iter().any(|sign| stderr.contains(sign))
+    }
+
+    /// The runtime's own account of a crash, in one line.
+    pub fn crash(&self, stderr: &[u8]) -> Option<String> {
+        let line = diagnose::crash(self.launch.language.family, &text::decode(stderr))?;
+        let line = line.replace(&format!("{}/", self.launch.kept[0].path().display()), "");
+        Some(text::printable_line(&text::shorten(line.trim(), 300)))
+    }
+
+    /// Familiar causes for a run that was rejected.
+    pub fn hints(&self, stderr: &[u8]) -> Vec<String> {
+        let found = diagnose::hints(&text::decode(stderr), &self.log);
+        found.iter().chain(&self.launch.hints).map(|hint| text::printable_line(hint)).collect()
+    }
+}

@@ -1,0 +1,19 @@
+//! How a source becomes a command: read it, examine it, build it, and explain its failures.
+
+mod build;
+mod diagnose;
+mod examine;
+mod executable;
+mod lexer;
+mod not_source;
+mod source;
+mod table;
+mod template;
+mod toolchain;
+
+pub use build::{Build, Builder};
+pub use examine::{Program, Unjudgeable};
+pub use executable::Executable;
+pub use source::{Source, SourceFile, Submission};
+pub use table::{Family, Language, Languages};
+pub use toolchain::{MissingToolchain, Toolchain};

@@ -1,0 +1,53 @@
+"""Runs a compiled submission as `python main.py` would, without the cost of importing `site`.
+
+Every test pays for what this imports, so it uses only modules that are built in.
+"""
+
+import _sitebuiltins
+import builtins
+import marshal
+import posix
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, TracebackType
+
+HEADER_SIZE = 16
+
+
+def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
+    """Prints a traceback without this file's frame."""
+    trace = trace and trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
+
+
+def set_search_path(build: str, folders: "list[str]", is_alone: bool) -> None:
+    own = ["/".join([build, *folders[:depth]]) for depth in range(len(folders), -1, -1)]
+    packages = posix.environ.get(b"MINOS_PACKAGES", b"").decode().split(":")
+    library = sys.path[1:] + [folder for folder in packages if folder]
+    # A lone file named `queue.py` or `heapq.py` must not stand in for the module that it imports.
+    sys.path[:] = library + own if is_alone else own[:1] + library + own[1:]
+
+
+def prepare() -> "tuple[CodeType, dict[str, object]]":
+    build = sys.argv.pop(0).rpartition("/")[0]
+    *folders, name = sys.argv[0].split("/")[1:]
+    sys.argv[0] = "/".join([build, *folders, name])
+    home = sys.argv[0].rpartition("/")[0]
+    set_search_path(build, folders, not posix.access(build + "/minos.several", posix.F_OK))
+    for word in ("exit", "quit"):
+        setattr(builtins, word, _sitebuiltins.Quitter(word, "Ctrl-D (i.e. EOF)"))
+    sys.excepthook = report
+
+    program = type(sys)("__main__")
+    vars(program).update(__file__=sys.argv[0], __builtins__=builtins)
+    if folders and (name == "__main__.py" or posix.access(home + "/__init__.py", posix.F_OK)):
+        program.__package__ = folders[-1]
+    sys.modules["minos.launch"] = sys.modules["__main__"]
+    sys.modules["__main__"] = program
+    with open(build + "/minos.entry.pyc", "rb", buffering=0) as compiled:
+        return marshal.loads(compiled.read()[HEADER_SIZE:]), vars(program)
+
+
+exec(*prepare())  # noqa: S102

@@ -1,0 +1,139 @@
+//! A submission's files as the student sent them, without the litter around them.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use super::not_source;
+use super::table::extension_of;
+use crate::files::archive::{self, Budget, Limits};
+use crate::files::{self, MIB};
+
+pub use crate::files::archive::NamedFile as SourceFile;
+
+/// What a submission may hold once its litter is gone.
+const LIMITS: Limits = Limits { bytes: 16 * MIB, files: 1000, depth: 32 };
+/// A zip may be larger, since most of a zipped project is litter.
+const ZIP_LIMIT: u64 = 64 * MIB;
+const ZIPS_WITHIN_ZIPS: usize = 3;
+
+/// Folders that tools fill, some of them with sources that are not the student's.
+const TOOL_FOLDERS: [&str; 9] = [
+    "node_modules",
+    "venv",
+    "site-packages",
+    "CMakeFiles",
+    "cmake-build-debug",
+    "cmake-build-release",
+    "nbproject",
+    "x64",
+    "ipch",
+];
+const BUILD_PRODUCTS: [&str; 16] = [
+    "exe", "o", "obj", "class", "pyc", "jar", "dll", "so", "a", "pdb", "ilk", "gch", "pch", "rlib", "rmeta",
+    "idb",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub files: Vec<SourceFile>,
+}
+
+/// A source, with whatever its sender chose rather than leave to Minos.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Submission {
+    pub source: Source,
+    pub language: Option<String>,
+    pub entry: Option<String>,
+    pub encoding: Option<String>,
+}
+
+impl From<Source> for Submission {
+    fn from(source: Source) -> Self {
+        Self { source, ..Self::default() }
+    }
+}
+
+impl Source {
+    /// Reads a file, a folder or a zip.
+    pub fn read(path: &Path) -> Result<Self> {
+        if !path.is_dir() {
+            return Self::from_files(vec![SourceFile::new(
+                files::name_of(path),
+                files::read(path, ZIP_LIMIT)?,
+            )]);
+        }
+        let read = |keep: &dyn Fn(&str) -> bool| archive::read_folder(path, &mut Budget::new(LIMITS), keep);
+        without_litter(read)
+            .and_then(Self::from_files)
+            .map_err(|cause| anyhow!("{}: {cause}", path.display()))
+    }
+
+    /// Takes uploaded files by the same rules: zips are unpacked, and litter is dropped.
+    pub fn from_files(files: Vec<SourceFile>) -> Result<Self> {
+        let (mut kept, mut budget) = (Vec::new(), Budget::new(LIMITS));
+        let alone = files.len() == 1;
+        for SourceFile { name, bytes } in files {
+            let file = SourceFile { name: archive::safe_name(&name)?, bytes };
+            if is_archive(&file) {
+                unpack(file, 0, &mut budget, &mut kept)?;
+            } else if alone || !is_litter(&file.name) {
+                kept.push(budget.read(file.name, &*file.bytes)?);
+            }
+        }
+        // An executable that came alone stays, to be named as what it is.
+        if !kept.iter().all(is_built) {
+            kept.retain(|file| !is_built(file));
+        }
+        kept.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { files: kept })
+    }
+}
+
+/// Reads without build products, so that they cost nothing of the limits, unless there is nothing else.
+fn without_litter(
+    mut read: impl FnMut(&dyn Fn(&str) -> bool) -> Result<Vec<SourceFile>>,
+) -> Result<Vec<SourceFile>> {
+    let files = read(&|name| !is_litter(name) && !is_build_output(name))?;
+    if files.is_empty() { read(&|name| !is_litter(name)) } else { Ok(files) }
+}
+
+fn unpack(zip: SourceFile, depth: usize, budget: &mut Budget, kept: &mut Vec<SourceFile>) -> Result<()> {
+    let in_zip = |cause| anyhow!("{}: {cause}", zip.name);
+    if depth >= ZIPS_WITHIN_ZIPS {
+        return Err(in_zip(anyhow!(
+            "is a zip more than {ZIPS_WITHIN_ZIPS} zips deep; send the files themselves"
+        )));
+    }
+    let folder = zip.name.rfind('/').map_or("", |slash| &zip.name[..=slash]);
+    for member in without_litter(|keep| archive::read_zip(&zip.bytes, budget, keep)).map_err(in_zip)? {
+        let member = SourceFile { name: format!("{folder}{}", member.name), ..member };
+        if is_archive(&member) {
+            unpack(member, depth + 1, budget, kept)?;
+        } else if !kept.contains(&member) {
+            kept.push(member);
+        }
+    }
+    Ok(())
+}
+
+fn is_archive(file: &SourceFile) -> bool {
+    archive::is_zip(&file.bytes) && not_source::zipped_document(file).is_none()
+}
+
+fn is_litter(name: &str) -> bool {
+    let in_tool_folder = name.rsplit('/').skip(1).any(|folder| TOOL_FOLDERS.contains(&folder));
+    in_tool_folder || name.split('/').any(files::is_litter)
+}
+
+fn is_build_output(name: &str) -> bool {
+    let path = format!("/{name}");
+    ["/target/debug/", "/target/release/", ".dSYM/"].iter().any(|folder| path.contains(folder))
+        || !name.ends_with('/')
+            && extension_of(&name.to_lowercase()).is_some_and(|it| BUILD_PRODUCTS.contains(&it))
+}
+
+fn is_built(file: &SourceFile) -> bool {
+    is_build_output(&file.name) || not_source::is_executable(&file.bytes)
+}
