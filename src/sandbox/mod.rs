@@ -52,6 +52,7 @@ impl Sandbox {
         if let Some(home) = std::env::home_dir() {
             sandbox.hide(&home);
         }
+        sandbox.hide(&std::env::temp_dir());
         sandbox
     }
 

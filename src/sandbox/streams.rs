@@ -15,6 +15,8 @@ use super::Input;
 
 /// Streams that may be larger than this are kept on disk.
 const MOST_IN_MEMORY: u64 = 64 << 20;
+/// With less free space than this, a disk counts as full.
+const LEAST_ROOM: u64 = 16 << 20;
 const CHUNK: u64 = 256 << 10;
 
 /// An opened [`Input`].
@@ -112,7 +114,7 @@ pub fn rewind_sink(mut sink: &File, limit: u64) -> Result<()> {
 pub fn ensure_room(folder: &Path) -> Result<()> {
     let disk = rustix::fs::statvfs(folder)?;
     ensure!(
-        disk.f_blocks == 0 || disk.f_bavail.saturating_mul(disk.f_frsize) >= 1 << 20,
+        disk.f_blocks == 0 || disk.f_bavail.saturating_mul(disk.f_frsize) >= LEAST_ROOM,
         "{}: the disk is full; free some space, or set TMPDIR to another disk",
         folder.display()
     );

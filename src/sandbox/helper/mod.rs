@@ -3,6 +3,8 @@
 //! It is small and has no threads. So it starts programs quickly, and the peak memory that they
 //! inherit from it is not the judge's.
 
+#[cfg(target_os = "linux")]
+mod linux;
 mod plain;
 mod scratch;
 mod stderr;
@@ -32,6 +34,7 @@ pub fn become_helper_if_asked() {
         return;
     }
     let level = arguments.next().unwrap_or_default();
+    close_inherited();
     let Ok(socket) = std::io::stdin().as_fd().try_clone_to_owned() else {
         std::process::exit(2);
     };
@@ -54,12 +57,24 @@ struct Run<'a> {
     judge: &'a UnixStream,
 }
 
+impl Run<'_> {
+    /// Lets go of the streams, so that a pipe's end shows as soon as the program closes it.
+    /// Returns standard output if it is a file.
+    fn into_output(self) -> Option<File> {
+        self.job.peer_wall.is_none().then_some(self.stdout)
+    }
+}
+
 fn serve(level: Option<Isolation>, judge: &UnixStream) -> Result<std::convert::Infallible> {
     // Out of the terminal's reach: after Ctrl-C the helper must live to end its run.
     rustix::process::setsid().context("cannot leave the terminal")?;
     reset_signals();
+    hold_signals(libc::SIG_BLOCK);
     let mut runner: Box<dyn Runner> = match level.context("no such level")? {
         Isolation::None => Box::new(plain::Plain::new()?),
+        #[cfg(target_os = "linux")]
+        level => Box::new(linux::Confined::new(level)?),
+        #[cfg(not(target_os = "linux"))]
         _ => bail!("this level needs Linux"),
     };
     protocol::send(judge, &Reply::Ready, &[])?;
@@ -72,6 +87,29 @@ fn serve(level: Option<Isolation>, judge: &UnixStream) -> Result<std::convert::I
             .map(File::from);
         let report = runner.run(Run { job: &job, stdin, stdout, judge })?;
         protocol::send(judge, &Reply::Done(report), &[])?;
+    }
+}
+
+/// The judge may itself have been given descriptors that would pass on to programs.
+fn close_inherited() {
+    // SAFETY: nothing in this process owns a descriptor yet.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0)
+    };
+}
+
+/// Blocks or unblocks the signals that ask a process to end. The helper ends with the judge, and
+/// only after its run.
+fn hold_signals(how: libc::c_int) {
+    // SAFETY: the set is initialised before it is read, and outlives the calls.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigemptyset(&mut signals);
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM, libc::SIGPIPE] {
+            libc::sigaddset(&mut signals, signal);
+        }
+        libc::sigprocmask(how, &signals, std::ptr::null_mut());
     }
 }
 
@@ -110,6 +148,11 @@ fn environment<'a>(job: &'a Job, scratch: &Path) -> BTreeMap<&'a str, OsString> 
 fn cannot_start(job: &Job) -> String {
     let program = job.argv.first().cloned().unwrap_or_default();
     format!("{}: cannot start this program", program.display())
+}
+
+fn wrote_too_much(stdout: Option<&File>, limits: &Limits) -> Result<bool> {
+    let metadata = stdout.map(File::metadata).transpose()?;
+    Ok(metadata.is_some_and(|metadata| metadata.len() > limits.output))
 }
 
 fn end_of(status: ExitStatus) -> End {

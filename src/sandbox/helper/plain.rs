@@ -1,5 +1,7 @@
 //! The level `none`: limits on time and output, with only what every Unix has.
 
+use std::fs::File;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
@@ -10,8 +12,8 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::stderr::Stderr;
-use super::{Run, Runner, TICK, scratch, set_limit};
-use crate::sandbox::protocol::{Activity, Report};
+use super::{Run, Runner, TICK, scratch, set_limit, wrote_too_much};
+use crate::sandbox::protocol::{Activity, Job, Report};
 use crate::sandbox::{End, streams};
 
 /// Serves one run only: the kernel's account of its children cannot be reset.
@@ -39,6 +41,7 @@ impl Plain {
             .stdout(run.stdout.try_clone()?)
             .stderr(stderr.inlet.try_clone()?);
         let set_limits = move || {
+            super::hold_signals(libc::SIG_UNBLOCK);
             // Some systems refuse a large stack.
             let _ = set_limit(Resource::Stack, super::stack_size(&limits));
             set_limit(Resource::Core, 0)?;
@@ -53,22 +56,24 @@ impl Plain {
 
 impl Runner for Plain {
     fn run(&mut self, run: Run) -> Result<Report> {
-        let limits = run.job.limits;
+        let (job, judge) = (run.job, run.judge);
         scratch::fill(self.scratch.path(), &run)?;
         let mut stderr = Stderr::new()?;
         let started = Instant::now();
         let child = self.start(&run, &stderr);
-        let mut child = child.with_context(|| super::cannot_start(run.job))?;
-        let status = watch(&mut child, &run, &mut stderr);
+        let mut child = child.with_context(|| super::cannot_start(job))?;
+        let stdout = run.into_output();
+        let status = watch(&mut child, job, judge, stdout.as_ref(), &mut stderr);
         let wall = started.elapsed();
         let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+        let _ = child.kill();
         child.wait()?;
         let status = status?;
         let (cpu, memory) = cost_of_children();
-        let collected = scratch::collect(self.scratch.path(), run.job)?;
-        let end = if run.stdout.metadata()?.len() > limits.output || !collected {
+        let collected = scratch::collect(self.scratch.path(), job)?;
+        let end = if wrote_too_much(stdout.as_ref(), &job.limits)? || !collected {
             End::OutputLimit
-        } else if cpu > limits.cpu {
+        } else if cpu > job.limits.cpu {
             End::CpuLimit
         } else {
             status.map_or(End::WallLimit, super::end_of)
@@ -81,24 +86,37 @@ impl Runner for Plain {
 }
 
 /// Returns no status if the program has to be stopped.
-fn watch(child: &mut Child, run: &Run, stderr: &mut Stderr) -> Result<Option<ExitStatus>> {
-    let limits = run.job.limits;
-    let wall = limits.wall.saturating_add(run.job.peer_wall.unwrap_or_default());
+fn watch(
+    child: &mut Child,
+    job: &Job,
+    judge: &UnixStream,
+    stdout: Option<&File>,
+    stderr: &mut Stderr,
+) -> Result<Option<ExitStatus>> {
+    let peer_wall = job.peer_wall.unwrap_or_default();
+    let wall = job.limits.wall.saturating_add(peer_wall);
     let started = Instant::now();
     loop {
         let is_chatty = stderr.drain() > 0;
-        let pause = if is_chatty { Duration::ZERO } else { TICK };
+        let pause = if is_chatty { TICK / 10 } else { TICK };
         if let Some(status) = child.wait_timeout(pause)? {
             return Ok(Some(status));
         }
-        let stopped = streams::is_readable(run.judge) && super::obey(run.judge, || activity(child))?;
-        if stopped || started.elapsed() > wall || run.stdout.metadata()?.len() > limits.output {
+        let stopped = streams::is_readable(judge) && super::obey(judge, activity)?;
+        if stopped || started.elapsed() > wall || wrote_too_much(stdout, &job.limits)? {
             return Ok(None);
         }
     }
 }
 
-fn activity(_: &Child) -> Activity {
+#[cfg(target_os = "linux")]
+fn activity() -> Activity {
+    use super::linux::procfs;
+    procfs::activity(&procfs::descendants())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn activity() -> Activity {
     Activity::Asleep
 }
 

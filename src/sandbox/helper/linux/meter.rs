@@ -1,0 +1,116 @@
+//! Measures a run's time and memory, from samples while it lives and the kernel's account after.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::procfs;
+use super::spawn::Reaped;
+use crate::sandbox::protocol::{Activity, Job};
+use crate::sandbox::{End, Limits};
+
+/// A longer gap between samples means that the helper was held up, and says nothing of the run.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+
+pub struct Meter {
+    limits: Limits,
+    conversing: bool,
+    input_size: u64,
+    started: Instant,
+    last_sample: Instant,
+    /// Time in which the run wanted no CPU, and time in which it did.
+    idle: Duration,
+    busy: Duration,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    previous_total: u64,
+    /// The most that one process had resident in mapped files.
+    mapped: u64,
+}
+
+impl Meter {
+    pub fn new(job: &Job, input_size: u64) -> Meter {
+        let now = Instant::now();
+        Meter {
+            limits: job.limits,
+            conversing: job.peer_wall.is_some(),
+            input_size,
+            started: now,
+            last_sample: now,
+            idle: Duration::ZERO,
+            busy: Duration::ZERO,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            previous_total: 0,
+            mapped: 0,
+        }
+    }
+
+    /// `shared` is how much anonymous shared memory the run has asked for.
+    pub fn sample(&mut self, processes: &[i32], reaped: Reaped, shared: u64) -> Result<()> {
+        let living: Duration = processes.iter().copied().map(procfs::cpu).sum();
+        self.cpu = self.cpu.max(reaped.cpu + living);
+        self.sample_memory(processes, shared);
+        self.pass_time(procfs::activity(processes));
+        let patience = self.limits.wall.max(self.limits.cpu).saturating_mul(30);
+        ensure!(
+            self.busy < patience.max(Duration::from_secs(120)),
+            "the machine is too busy to give a program its CPU time; judge again when it is quieter"
+        );
+        Ok(())
+    }
+
+    fn sample_memory(&mut self, processes: &[i32], shared_asked: u64) {
+        let (mut total, mut shared_total, mut largest) = (0, 0, 0);
+        for memory in processes.iter().copied().map(procfs::memory) {
+            // Any other shared pages are mapped input or scratch files.
+            let shared = memory.shared.min(shared_asked);
+            self.mapped = self.mapped.max(memory.files + memory.shared - shared);
+            total += memory.private + memory.page_tables;
+            shared_total += shared;
+            largest = largest.max(memory.private + memory.page_tables + shared);
+        }
+        total += shared_total.min(shared_asked);
+        // Between `fork` and `exec` a child seems to hold all that its parent does, so a total
+        // over several processes counts only once it has lasted.
+        let lasting = total.min(std::mem::replace(&mut self.previous_total, total));
+        self.memory = self.memory.max(largest).max(lasting);
+    }
+
+    /// Wall time is time on a CPU plus time not wanting one. That leaves out waiting for a CPU.
+    fn pass_time(&mut self, activity: Activity) {
+        let now = Instant::now();
+        let gap = (now - self.last_sample).min(LONGEST_GAP);
+        self.last_sample = now;
+        match activity {
+            Activity::Busy => self.busy += gap,
+            Activity::Waiting if self.conversing => {}
+            Activity::Waiting | Activity::Asleep => self.idle += gap,
+        }
+        self.wall = (self.cpu + self.idle).min(now - self.started);
+    }
+
+    /// The kernel's peak catches what fell between samples, but includes mapped files.
+    pub fn conclude(&mut self, reaped: Reaped) {
+        self.cpu = self.cpu.max(reaped.cpu);
+        self.pass_time(Activity::Asleep);
+        let mut peak = reaped.resident.saturating_sub(self.mapped);
+        if peak > self.limits.memory {
+            // The input may have been mapped since the last sample.
+            peak = peak.saturating_sub(self.input_size.saturating_sub(self.mapped));
+        }
+        self.memory = self.memory.max(peak);
+    }
+
+    pub fn exceeded(&self) -> Option<End> {
+        if self.memory > self.limits.memory {
+            Some(End::MemoryLimit)
+        } else if self.cpu > self.limits.cpu {
+            Some(End::CpuLimit)
+        } else {
+            None
+        }
+    }
+}
