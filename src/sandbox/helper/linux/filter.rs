@@ -188,7 +188,8 @@ fn refuse_exotic(program: &mut Program) {
 fn load(instructions: &mut [sock_filter]) -> io::Result<OwnedFd> {
     let program = sock_fprog { len: instructions.len() as u16, filter: instructions.as_mut_ptr() };
     // SAFETY: the program outlives the call, which copies it.
-    let load = |flags: c_ulong| checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) });
+    let load =
+        |flags: c_ulong| checked(unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) });
     // Older kernels would otherwise slow filtered programs down with a speculation barrier.
     let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     let listener = load(flags | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| load(flags))?;
