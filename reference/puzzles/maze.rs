@@ -15,6 +15,7 @@ pub const LONGEST_SIDE: usize = 500;
 /// | `carved loops=PERCENT` | winding corridors, with one route between any two cells until `loops` opens walls |
 /// | `snake`, `spiral` | one corridor through half of the cells |
 /// | `zigzag` | one diagonal corridor through two thirds of the cells |
+/// | `fractal` | corridors that fork again and again, with thousands of dead ends equally far from the centre |
 /// | `drawn cells=S.#/..E` | exactly these rows; it takes no other setting |
 ///
 /// | setting | meaning |

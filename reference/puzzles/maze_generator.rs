@@ -14,6 +14,7 @@ enum Walls {
     Snake,
     Spiral,
     Zigzag,
+    Fractal,
 }
 
 #[derive(Clone, Copy)]
@@ -54,8 +55,9 @@ pub fn generate(kind: &str, options: &mut Options, rng: &mut Rng) -> Result<Stri
         "snake" => Walls::Snake,
         "spiral" => Walls::Spiral,
         "zigzag" => Walls::Zigzag,
+        "fractal" => Walls::Fractal,
         "drawn" => return drawn(options.text("cells").unwrap_or_default()),
-        _ => return Err(unknown_generator(kind, "random, carved, snake, spiral, zigzag, drawn")),
+        _ => return Err(unknown_generator(kind, "random, carved, snake, spiral, zigzag, fractal, drawn")),
     };
     let plan = Plan {
         rows: options.number("rows", 1..=LONGEST_SIDE, rng)?,
@@ -132,10 +134,13 @@ fn build(walls: Walls, rows: usize, columns: usize, rng: &mut Rng) -> Grid {
         }
         Walls::Spiral => is_spiral_wall(cell, rows, columns),
         Walls::Zigzag => is_zigzag_wall(cell, rows, columns),
+        Walls::Fractal => true,
     };
     let mut grid = Grid::from_fn(rows, columns, |cell| if is_wall(cell) { WALL } else { FLOOR });
-    if let Walls::Carved { .. } = walls {
-        carve(&mut grid, rng);
+    match walls {
+        Walls::Carved { .. } => carve(&mut grid, rng),
+        Walls::Fractal => branch(&mut grid, Cell::new(rows / 2, columns / 2), rows.min(columns) / 4),
+        _ => {}
     }
     grid
 }
@@ -177,6 +182,24 @@ fn carve(grid: &mut Grid, rng: &mut Rng) {
         grid.set(door, FLOOR);
         joined[grid.index(next)] = true;
         stack.push(next);
+    }
+}
+
+/// Opens an H around `centre`, and a half-sized one at each of its tips. All the last tips are equally
+/// far from the centre, so they crowd a search's queue together.
+fn branch(grid: &mut Grid, centre: Cell, arm: usize) {
+    if arm == 0 {
+        return;
+    }
+    let (top, left) = (centre.row - arm, centre.column - arm);
+    let (bottom, right) = (centre.row + arm, centre.column + arm);
+    for offset in 0..=2 * arm {
+        grid.set(Cell::new(centre.row, left + offset), FLOOR);
+        grid.set(Cell::new(top + offset, left), FLOOR);
+        grid.set(Cell::new(top + offset, right), FLOOR);
+    }
+    for (row, column) in [(top, left), (top, right), (bottom, left), (bottom, right)] {
+        branch(grid, Cell::new(row, column), arm / 2);
     }
 }
 

@@ -50,6 +50,15 @@ fn corridors_fill_their_share_of_the_maze() {
 }
 
 #[test]
+fn a_fractal_has_a_crowd_of_cells_at_one_distance() {
+    let maze = problem("maze", "");
+    let input = maze.generate("fractal rows=64 columns=64 ends=centre").unwrap();
+    let scene = maze.ask("scene search", [&input, "", ""]).unwrap();
+    let last_wave = scene.lines().rfind(|line| line.starts_with("wave")).unwrap();
+    assert_eq!(last_wave.split(' ').count(), 1 + 2 * 4_usize.pow(5));
+}
+
+#[test]
 fn boards_and_jugs_need_the_moves_asked_for() {
     let (sliding, jugs) = (problem("sliding-puzzle", ""), problem("jugs", ""));
     let cost = |problem: Problem, arguments| problem.cost(&problem.generate(arguments).unwrap());
