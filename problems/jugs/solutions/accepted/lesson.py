@@ -1,0 +1,33 @@
+# Breadth-first search as a first lesson teaches it: each state carries its route, and is marked when it
+# leaves the queue. It prints a space inside the brackets.
+from collections import deque
+
+
+def solve(n, m, k):
+    seen = set()
+    queue = deque([(0, 0, [])])
+    while queue:
+        a, b, route = queue.popleft()
+        if (a, b) in seen:
+            continue
+        seen.add((a, b))
+        if a == k or b == k:
+            return route
+        forth, back = min(a, m - b), min(b, n - a)
+        for name, x, y in [
+            ("FILL(1)", n, b),
+            ("FILL(2)", a, m),
+            ("DROP(1)", 0, b),
+            ("DROP(2)", a, 0),
+            ("POUR(1, 2)", a - forth, b + forth),
+            ("POUR(2, 1)", a + back, b - back),
+        ]:
+            queue.append((x, y, route + [name]))
+    return None
+
+
+route = solve(*map(int, input().split()))
+if route is None:
+    print("impossible")
+else:
+    print(len(route), *route, sep="\n", end="")
