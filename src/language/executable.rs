@@ -9,6 +9,27 @@ use crate::files::cache::Entry;
 use crate::files::text;
 use crate::sandbox::{Limits, Request};
 
+/// What `{jvm}` stands for.
+const JVM_FLAGS: [&str; 12] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    // G1 starts from an archived heap, and has room for one array of nearly the whole limit.
+    "-XX:+UseG1GC",
+    // Every thread's time counts, so there are as few as may be, whatever the machine.
+    "-XX:ParallelGCThreads=1",
+    "-XX:ConcGCThreads=1",
+    "-XX:G1ConcRefinementThreads=0",
+    "-XX:CICompilerCount=2",
+    "-XX:-UsePerfData",
+    // Code that runs only at the start is not worth compiling.
+    "-XX:Tier3InvocationThreshold=2000",
+    "-XX:Tier3MinInvocationThreshold=1000",
+    "-XX:Tier3CompileThreshold=15000",
+    // Otherwise endless recursion spends seconds on a search of its stack, and ends as TLE.
+    "-XX:StackReservedPages=0",
+    // The JVM would print its own warnings to standard output.
+    "-Xlog:disable",
+];
+
 #[derive(Clone, Debug)]
 pub struct Executable {
     pub language: String,
@@ -35,7 +56,7 @@ impl Executable {
     /// `limits.memory` for that heap, and room for itself on top.
     pub fn request(&self, limits: Limits) -> Request<'static> {
         let Launch { language, values, installation, kept, .. } = &*self.launch;
-        let values = values.clone().with_memory(limits.memory);
+        let values = values.clone().with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
         let mut env = vec![("ONLINE_JUDGE".to_owned(), "1".to_owned())];
         env.extend(values.environment(&language.env));
         let memory = limits.memory.saturating_add(language.extra_memory.map_or(0, |size| size.0));

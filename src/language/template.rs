@@ -22,7 +22,7 @@ const NAMES: [&str; 17] = [
     "speedup",
     "memory_mib",
     "heap_kib",
-    "young_kib",
+    "jvm",
     "stack_kib",
 ];
 
@@ -62,7 +62,6 @@ impl Values {
         let kib = (bytes >> 10).max(8 << 10);
         self.with("memory_mib", kib >> 10)
             .with("heap_kib", kib / 10 * 9)
-            .with("young_kib", kib / 12)
             .with("stack_kib", kib.min(1 << 20))
     }
 

@@ -110,7 +110,7 @@ fn version(program: &Path, habits: &Habits) -> Result<String> {
     let is_wanted = |line: &&str| line.contains(&habits.version_line) && line.contains(char::is_numeric);
     let line =
         said.lines().filter(|line| !line.contains("Picked up") && !line.contains("warning")).find(is_wanted);
-    let line = text::shorten(line.unwrap_or(&name).trim().trim_start_matches("info: "), 120);
+    let line = text::shorten(line.unwrap_or(&name).trim().trim_start_matches("info: ").trim_matches(['[', ']']), 120);
     Ok(if line.contains(' ') || line == name { line } else { format!("{name} {line}") })
 }
 
