@@ -45,7 +45,11 @@ impl Declarations {
     }
 
     fn qualified(&self) -> impl Iterator<Item = String> {
-        self.types.iter().map(|name| format!("{}.{name}", self.package))
+        self.types.iter().map(|name| self.qualify(name))
+    }
+
+    fn qualify(&self, name: &str) -> String {
+        format!("{}.{name}", self.package)
     }
 }
 
@@ -87,8 +91,8 @@ fn keep_what_is_used(sources: &mut [Text], declared: &[Declarations], entry: usi
     while let Some(&user) = used.get(next) {
         let words: HashSet<&str> = lexer::tokens(&sources[user].code).collect();
         for &index in &nearest_first {
-            let mut types = declared[index].types.iter().zip(declared[index].qualified());
-            if types.any(|(name, qualified)| words.contains(name.as_str()) && !known.contains(&qualified)) {
+            let mut named = declared[index].types.iter().filter(|name| words.contains(name.as_str()));
+            if named.any(|name| !known.contains(&declared[index].qualify(name))) {
                 known.extend(declared[index].qualified());
                 used.push(index);
             }

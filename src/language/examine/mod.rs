@@ -12,10 +12,15 @@ mod text;
 
 use std::collections::BTreeMap;
 
+use bytesize::ByteSize;
+
 pub(super) use self::entry::several_entries;
 use self::text::Text;
 use super::{Family, Language, Languages, SourceFile, Submission, not_source};
+use crate::files::MIB;
 use crate::files::text::printable;
+
+const SOURCE_LIMIT: u64 = 4 * MIB;
 
 /// A submission that cannot be judged as it stands, and why. It is no verdict.
 #[derive(Debug, thiserror::Error)]
@@ -66,6 +71,7 @@ impl Languages {
         let wanted = wanted.map_err(|cause| Unjudgeable(cause.to_string()))?;
         let mut texts = text::decode_all(submission)?;
         names::restore_extensions(&mut texts, self, wanted);
+        check_size(texts.iter().filter(|text| self.for_file(&text.name).is_some()))?;
         let language = entry::choose_language(self, &texts, wanted, submission)?;
 
         let (mut sources, others): (Vec<Text>, _) =
@@ -127,6 +133,18 @@ impl Draft {
         }
         program
     }
+}
+
+fn check_size<'a>(sources: impl Iterator<Item = &'a Text>) -> Result<(), Unjudgeable> {
+    let mut total = 0;
+    for source in sources {
+        total += source.text.len() as u64;
+        if total > SOURCE_LIMIT {
+            let (name, limit) = (&source.own_name, ByteSize(SOURCE_LIMIT));
+            return Err(Unjudgeable(format!("{name}: takes the source code past the limit of {limit}; send less")));
+        }
+    }
+    Ok(())
 }
 
 /// Says what was sent, when none of it is a program.
