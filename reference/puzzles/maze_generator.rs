@@ -185,7 +185,7 @@ fn carve(grid: &mut Grid, rng: &mut Rng) {
     }
 }
 
-/// Opens an H around `centre`, and a half-sized one at each of its tips. All the last tips are equally
+/// Opens an H around `centre`, and a half-sized one at each of its tips. Many tips are equally
 /// far from the centre, so they crowd a search's queue together.
 fn branch(grid: &mut Grid, centre: Cell, arm: usize) {
     if arm == 0 {

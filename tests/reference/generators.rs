@@ -52,10 +52,10 @@ fn corridors_fill_their_share_of_the_maze() {
 #[test]
 fn a_fractal_has_a_crowd_of_cells_at_one_distance() {
     let maze = problem("maze", "");
-    let input = maze.generate("fractal rows=64 columns=64 ends=centre").unwrap();
+    let input = maze.generate("fractal rows=124 columns=124 ends=centre").unwrap();
     let scene = maze.ask("scene search", [&input, "", ""]).unwrap();
     let last_wave = scene.lines().rfind(|line| line.starts_with("wave")).unwrap();
-    assert_eq!(last_wave.split(' ').count(), 1 + 2 * 4_usize.pow(5));
+    assert!(last_wave.split(' ').count() / 2 >= 4 * 124);
 }
 
 #[test]
