@@ -21,6 +21,10 @@ impl NamedFile {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), bytes: bytes.into() }
     }
+
+    pub fn write_in(&self, folder: &Path) -> Result<()> {
+        super::atomic::write(&folder.join(&self.name), &self.bytes)
+    }
 }
 
 /// How much one archive or folder may hold, unpacked.

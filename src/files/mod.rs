@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod atomic;
 pub mod cache;
+pub mod embedded;
 pub mod spec;
 pub mod table;
 pub mod text;

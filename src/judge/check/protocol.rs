@@ -1,0 +1,185 @@
+//! Calls a checker or an interactor that is a program, by the ICPC protocol or testlib's.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Ruling;
+use crate::files::{self, text};
+use crate::judge::{Case, Data, Tools};
+use crate::problem::{Checker, Program, Protocol, Test, round_points};
+use crate::sandbox::{Conversation, End, Input, Outcome, Request};
+
+const FEEDBACK: &str = "feedback/";
+const NEXT_INPUT: &str = "nextpass.in";
+/// Where a testlib interactor writes what the checker is then to read.
+const TESTLIB_OUTPUT: &str = "tout";
+const MESSAGE_CHARS: usize = 2000;
+
+/// The files in a checker's feedback folder, which it finds again on a later pass.
+#[derive(Default)]
+pub struct Feedback(BTreeMap<String, Data>);
+
+impl Feedback {
+    pub fn take_next_input(&mut self) -> Option<Data> {
+        self.0.remove(NEXT_INPUT)
+    }
+
+    fn collect(scratch: &Path) -> Result<Self> {
+        let folder = scratch.join(FEEDBACK);
+        let open = |path: &std::path::PathBuf| Ok((files::relative(path, &folder), files::open(path)?.into()));
+        files::descendants(&folder)?.iter().map(open).collect::<Result<_>>().map(Self)
+    }
+
+    fn text(&self, name: &str) -> Result<Option<String>> {
+        let excerpt = self.0.get(name).map(Data::excerpt).transpose()?;
+        Ok(excerpt.map(|excerpt| text::shorten(excerpt.text.trim(), MESSAGE_CHARS)))
+    }
+
+    fn number(&self, name: &str) -> Result<Option<f64>> {
+        let parse = |text: String| {
+            let number = text.parse::<f64>().ok().filter(|number| number.is_finite());
+            number.with_context(|| format!("the checker wrote `{text}` in {name}; it must write one number"))
+        };
+        self.text(name)?.map(parse).transpose()
+    }
+}
+
+impl Tools {
+    pub(super) fn run_checker(
+        &self,
+        checker: &Program,
+        test: &Test,
+        case: &Case,
+        output: &Data,
+        feedback: &mut Feedback,
+    ) -> Result<Ruling> {
+        let scratch = self.judge.cache.scratch()?;
+        let outcome = {
+            let mut request = self.call(checker, test, case, Some(output), feedback)?;
+            request.collect = (checker.protocol == Protocol::Icpc).then(|| scratch.path().to_owned());
+            self.judge.sandbox.run(&request)?
+        };
+        *feedback = Feedback::collect(scratch.path())?;
+        self.ruling(checker, test, &outcome, feedback)
+    }
+
+    /// The conversation, and what the interactor made of it. That may be a fault that does not count,
+    /// if the program had failed by then.
+    pub(in crate::judge) fn interact(
+        &self,
+        interactor: &Program,
+        program: &Request,
+        test: &Test,
+        case: &Case,
+        feedback: &mut Feedback,
+    ) -> Result<(Conversation, Result<Ruling>)> {
+        let scratch = self.judge.cache.scratch()?;
+        let talk = {
+            let mut request = self.call(interactor, test, case, None, feedback)?;
+            request.collect = Some(scratch.path().to_owned());
+            self.judge.sandbox.converse(program, &request)?
+        };
+        *feedback = Feedback::collect(scratch.path())?;
+        let ruling = match (self.ruling(interactor, test, &talk.interactor, feedback), &self.problem.checker) {
+            (Ok(ruling), Checker::Program(checker)) if ruling.accepted => {
+                let written = feedback.0.remove(TESTLIB_OUTPUT).unwrap_or_else(|| "".into());
+                self.check_with(checker, test, case, &written)
+            }
+            (ruling, _) => ruling,
+        };
+        Ok((talk, ruling))
+    }
+
+    /// The call of a checker, or with no `output`, of an interactor.
+    fn call<'a>(
+        &self,
+        program: &Program,
+        test: &Test,
+        case: &'a Case,
+        output: Option<&'a Data>,
+        feedback: &'a Feedback,
+    ) -> Result<Request<'a>> {
+        let mut request = self.request(program, [""; 0])?;
+        request.files.push((FEEDBACK.into(), Input::Empty));
+        request.files.extend(feedback.0.iter().map(|(name, data)| (format!("{FEEDBACK}{name}").into(), data.as_input())));
+        let input = expose(&mut request, "input", &case.input);
+        let answer = expose(&mut request, "answer", &case.answer);
+        let arguments = match (program.protocol, output) {
+            (Protocol::Icpc, _) => {
+                request.stdin = output.map_or(Input::Empty, Data::as_input);
+                [input, answer, FEEDBACK.into()]
+            }
+            (Protocol::Testlib, Some(output)) => [input, expose(&mut request, "output", output), answer],
+            (Protocol::Testlib, None) => [input, format!("{FEEDBACK}{TESTLIB_OUTPUT}").into(), answer],
+        };
+        request.argv.extend(arguments.into_iter().chain(test.checker_args.iter().map(Into::into)));
+        Ok(request)
+    }
+
+    fn ruling(&self, program: &Program, test: &Test, outcome: &Outcome, feedback: &Feedback) -> Result<Ruling> {
+        let (ruling, rule) = match program.protocol {
+            Protocol::Icpc => (icpc_ruling(test, outcome, feedback)?, ", where 42 accepts and 43 rejects"),
+            Protocol::Testlib => (testlib_ruling(test, outcome)?, ""),
+        };
+        let rule = if matches!(outcome.end, End::Exited(_)) { rule } else { "" };
+        ruling.ok_or_else(|| self.fault(program, outcome, rule))
+    }
+}
+
+/// Lets a program open `data`, and returns the path under which it can.
+fn expose<'a>(request: &mut Request<'a>, name: &str, data: &'a Data) -> OsString {
+    if let Data::Path(path, _) = data
+        && let Ok(real) = path.canonicalize()
+    {
+        request.readable.push(real.clone());
+        return real.into();
+    }
+    request.files.push((name.into(), data.as_input()));
+    name.into()
+}
+
+fn icpc_ruling(test: &Test, outcome: &Outcome, feedback: &Feedback) -> Result<Option<Ruling>> {
+    let End::Exited(status @ (42 | 43)) = outcome.end else { return Ok(None) };
+    let stderr = text::shorten(String::from_utf8_lossy(&outcome.stderr).trim(), MESSAGE_CHARS);
+    let jury_message = feedback.text("judgemessage.txt")?.unwrap_or(stderr);
+    let message = feedback.text("teammessage.txt")?.unwrap_or_default();
+    if status == 43 {
+        let message = if message.is_empty() { "the checker rejects the output".into() } else { message };
+        return Ok(Some(Ruling { jury_message, ..Ruling::reject(message) }));
+    }
+    let score = match (feedback.number("score.txt")?, feedback.number("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => bail!("the checker wrote both score.txt and score_multiplier.txt; it must write one"),
+        (Some(score), None) => within_points(score, test)?,
+        (None, Some(share)) => within_points(share * test.points, test)?,
+        (None, None) => test.points,
+    };
+    Ok(Some(Ruling { accepted: true, score, message, jury_message }))
+}
+
+fn testlib_ruling(test: &Test, outcome: &Outcome) -> Result<Option<Ruling>> {
+    let message = text::shorten(String::from_utf8_lossy(&outcome.stderr).trim(), MESSAGE_CHARS);
+    Ok(match outcome.end {
+        End::Exited(0) => Some(Ruling::accept(test)),
+        End::Exited(1 | 2 | 4 | 8) => Some(Ruling::reject(message)),
+        End::Exited(7) => {
+            let points = message.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+            let points = points.with_context(|| format!("the checker gave no number of points in `{message}`"))?;
+            let score = within_points(points, test)?;
+            Some(Ruling { accepted: true, score, message, ..Ruling::default() })
+        }
+        _ => None,
+    })
+}
+
+fn within_points(score: f64, test: &Test) -> Result<f64> {
+    let Some(allowed) = &test.checker_scores else { return Ok(test.points) };
+    let (least, most) = (*allowed.start(), *allowed.end());
+    ensure!(
+        least <= score && round_points(score - most) <= 0.0,
+        "the checker gave {score} points, where this test allows from {least} to {most}; correct the checker"
+    );
+    Ok(score.min(most))
+}

@@ -1,0 +1,194 @@
+//! The token checker, which streams both files in constant memory.
+
+use std::io::{self, BufRead};
+
+use super::quote;
+use crate::problem::TokenRules;
+
+/// A longer token is compared in pieces of this size, as text.
+const PIECE: usize = 64 * 1024;
+
+/// The first difference, if there is one.
+pub fn compare(output: impl BufRead, answer: impl BufRead, rules: &TokenRules) -> io::Result<Option<String>> {
+    let (mut output, mut answer) = (Tokens::new(output), Tokens::new(answer));
+    loop {
+        skip_what_is_identical(&mut output, &mut answer)?;
+        if rules.space_sensitive && !same_space(&mut output, &mut answer)? {
+            return Ok(Some(format!("line {}: the spaces or line breaks differ from the answer's", output.line)));
+        }
+        output.next_token()?;
+        answer.next_token()?;
+        let (got, expected, line) = (&output.piece, &answer.piece, output.line);
+        let difference = match (got.is_empty(), expected.is_empty()) {
+            (true, true) => return Ok(None),
+            (true, false) => format!("the output ends early: expected {} next", quote(expected)),
+            (false, true) => format!("line {line}: extra text after the answer: {}", quote(got)),
+            (false, false) if same_token(&mut output, &mut answer, rules)? => continue,
+            (false, false) => {
+                let (got, expected) = (&output.piece, &answer.piece);
+                let by_case = if got.eq_ignore_ascii_case(expected) { " (upper and lower case differ)" } else { "" };
+                format!("line {line}: expected {}, got {}{by_case}", quote(expected), quote(got))
+            }
+        };
+        return Ok(Some(difference));
+    }
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+/// A right output is mostly the answer byte for byte, and that part needs no splitting.
+fn skip_what_is_identical(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>) -> io::Result<()> {
+    const BLOCK: usize = 512;
+    let (got, expected) = (output.reader.fill_buf()?, answer.reader.fill_buf()?);
+    let blocks = got.chunks_exact(BLOCK).zip(expected.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+    if let Some(last_space) = got[..blocks * BLOCK].iter().rposition(|&byte| is_space(byte)) {
+        output.line += memchr::memchr_iter(b'\n', &got[..last_space]).count();
+        output.reader.consume(last_space);
+        answer.reader.consume(last_space);
+    }
+    Ok(())
+}
+
+fn same_space(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>) -> io::Result<bool> {
+    loop {
+        match (output.take_space()?, answer.take_space()?) {
+            (None, None) => return Ok(true),
+            (got, expected) if got != expected => return Ok(false),
+            _ => {}
+        }
+    }
+}
+
+fn same_token(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>, rules: &TokenRules) -> io::Result<bool> {
+    if rules.compares_numbers()
+        && let Some(expected) = number(&answer.piece)
+    {
+        return Ok(number(&output.piece).is_some_and(|got| rules.tolerates(got, expected)));
+    }
+    loop {
+        let (got, expected) = (&output.piece, &answer.piece);
+        let same = if rules.case_sensitive { got == expected } else { got.eq_ignore_ascii_case(expected) };
+        if !same || got.len() < PIECE {
+            return Ok(same);
+        }
+        output.next_piece()?;
+        answer.next_piece()?;
+    }
+}
+
+/// Rust's grammar is the format's, once `inf`, `nan` and overflow are set aside.
+fn number(token: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    (number.is_finite() && token.len() < PIECE).then_some(number)
+}
+
+struct Tokens<R> {
+    reader: R,
+    line: usize,
+    piece: Vec<u8>,
+}
+
+impl<R: BufRead> Tokens<R> {
+    fn new(reader: R) -> Self {
+        Self { reader, line: 1, piece: Vec::new() }
+    }
+
+    fn take_space(&mut self) -> io::Result<Option<u8>> {
+        let space = self.reader.fill_buf()?.first().copied().filter(|&byte| is_space(byte));
+        self.reader.consume(usize::from(space.is_some()));
+        self.line += usize::from(space == Some(b'\n'));
+        Ok(space)
+    }
+
+    fn next_token(&mut self) -> io::Result<()> {
+        while self.take_space()?.is_some() {}
+        self.next_piece()
+    }
+
+    fn next_piece(&mut self) -> io::Result<()> {
+        self.piece.clear();
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let length = buffer.iter().take(PIECE - self.piece.len()).take_while(|&&byte| !is_space(byte)).count();
+            let goes_on = length > 0 && length == buffer.len();
+            self.piece.extend_from_slice(&buffer[..length]);
+            self.reader.consume(length);
+            if !goes_on {
+                return Ok(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufReader;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn accepts(flags: &str, output: &[u8], answer: &[u8]) -> bool {
+        let rules = TokenRules::parse(&shlex::split(flags).unwrap()).unwrap();
+        compare(BufReader::with_capacity(1500, output), BufReader::with_capacity(1100, answer), &rules).unwrap().is_none()
+    }
+
+    #[test]
+    fn tolerance_holds_near_zero_and_on_huge_values() {
+        assert!(accepts("float_tolerance 1e-6", b"-1e-7", b"0"));
+        assert!(!accepts("float_relative_tolerance 1e-6", b"1e-300", b"0"));
+        assert!(accepts("float_relative_tolerance 1e-6", b"1.0000001e308", b"1e308"));
+        assert!(!accepts("float_tolerance 1e-6", b"-1.7e308", b"1.7e308"));
+        assert!(!accepts("float_tolerance 1e-6", b"2e999", b"1e999"));
+    }
+
+    #[test]
+    fn only_decimal_numbers_are_numbers() {
+        for number in ["1000.", "+1E3", ".1e4", "0001000"] {
+            assert!(accepts("float_tolerance 0", number.as_bytes(), b"1000"), "{number}");
+        }
+        for token in ["0x3e8", "inf", "nan", "1000e", "1000f", "1_000", "1000\0", "１０００"] {
+            assert!(!accepts("float_absolute_tolerance 1e300", token.as_bytes(), b"1000"), "{token}");
+        }
+        assert!(!accepts("", b"1.0", b"1"));
+    }
+
+    #[test]
+    fn odd_bytes_are_part_of_a_token() {
+        assert!(!accepts("", b"1\0", b"1"));
+        assert!(!accepts("", b"1\xc2\xa02", b"1 2"));
+        assert!(!accepts("", b"\xff", b"\xfe"));
+        assert!(accepts("", b"1\x0b2\x0c\xff", b"1 2 \xff"));
+    }
+
+    #[test]
+    fn a_token_longer_than_a_piece_is_still_one_token() {
+        let long = "a".repeat(PIECE);
+        assert!(accepts("", format!("{long}b").as_bytes(), format!("{long}B\n").as_bytes()));
+        assert!(!accepts("", format!("{long} b").as_bytes(), format!("{long}b").as_bytes()));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn streaming_agrees_with_plain_splitting(
+            answer in prop::collection::vec(prop::sample::select(&b"aA1. \n\r\0\xff"[..]), 0..4000),
+            damage in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&b"aA \n"[..]), any::<bool>()), 0..3),
+        ) {
+            let mut output = answer.clone();
+            for (place, byte, replaces) in damage {
+                let at = place.index(output.len() + 1);
+                output.splice(at..(at + usize::from(replaces)).min(output.len()), [byte]);
+            }
+            let split = |bytes: &[u8]| -> Vec<Vec<u8>> {
+                bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).map(<[u8]>::to_vec).collect()
+            };
+            prop_assert_eq!(accepts("case_sensitive", &output, &answer), split(&output) == split(&answer));
+            prop_assert_eq!(accepts("space_change_sensitive", &output, &answer), output.eq_ignore_ascii_case(&answer));
+        }
+    }
+}

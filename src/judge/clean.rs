@@ -1,0 +1,56 @@
+//! Takes out of a test file what an editor put in: a byte-order mark, CRLF, a missing last newline.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+
+use anyhow::Result;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Data;
+use crate::files::atomic;
+use crate::files::cache::{Cache, Key};
+
+/// The data itself if it is clean, or else a clean copy in the cache.
+pub fn clean(data: Data, cache: &Cache) -> Result<Data> {
+    if is_clean(&mut data.open()?)? {
+        return Ok(data);
+    }
+    let entry = cache.get_or_make("clean", &Key::new().with(data.hash()?), |folder| {
+        let saved = data.open()?;
+        atomic::write_with(&folder.join(Data::IN_ENTRY), |file| copy_clean(saved, BufWriter::new(file)))
+    })?;
+    Ok(Data::cached(entry))
+}
+
+fn is_clean(reader: &mut dyn BufRead) -> io::Result<bool> {
+    if encoding_rs::Encoding::for_bom(reader.fill_buf()?).is_some() {
+        return Ok(false);
+    }
+    let mut last = b'\n';
+    while let block @ [.., end] = reader.fill_buf()? {
+        if memchr::memchr(b'\r', block).is_some() {
+            return Ok(false);
+        }
+        let length = block.len();
+        last = *end;
+        reader.consume(length);
+    }
+    Ok(last == b'\n')
+}
+
+fn copy_clean(saved: impl Read, mut out: impl Write) -> io::Result<()> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(saved);
+    let mut previous = b'\n';
+    for byte in BufReader::new(decoded).bytes() {
+        let byte = byte?;
+        match (previous, byte) {
+            (b'\r', b'\n') => {}
+            (_, b'\r') => out.write_all(b"\n")?,
+            _ => out.write_all(&[byte])?,
+        }
+        previous = byte;
+    }
+    if !matches!(previous, b'\r' | b'\n') {
+        out.write_all(b"\n")?;
+    }
+    out.flush()
+}

@@ -1,0 +1,238 @@
+//! Runs a built submission on one test, and names how it went.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use bytesize::ByteSize;
+
+use super::check::Feedback;
+use super::{Case, Data, Evidence, Prepared, Ruling, TestResult, hints};
+use crate::files::{self, MIB};
+use crate::language::Executable;
+use crate::problem::{Checker, Test, Verdict};
+use crate::sandbox::{End, Input, Limits, Outcome, Request};
+
+const SCRATCH_BYTES: u64 = 64 * MIB;
+/// Added to twice the CPU limit, to give the limit for a program that sleeps or blocks.
+const WALL_SLACK: Duration = Duration::from_secs(1);
+
+/// One start of the submission.
+struct Pass {
+    outcome: Outcome,
+    output: Data,
+    /// `None` if the way that the program ended decides.
+    ruling: Option<Ruling>,
+    transcript: String,
+    deadlocked: bool,
+}
+
+impl Prepared {
+    /// Runs one test. An error is a JE.
+    pub fn run(&self, executable: &Executable, test: &Test, case: &Case) -> Result<TestResult> {
+        Run::new(self, executable, test)?.judge(case, false)
+    }
+
+    /// Runs a fresh input, which the solver answers. The result always has its evidence.
+    pub fn try_input(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
+        let input = Data::from(input.to_vec());
+        let answer = if self.problem().interactor.is_some() { "".into() } else { self.tools.solve(&input)? };
+        Run::new(self, executable, &self.tools.fresh_test())?.judge(&Case { input, answer }, true)
+    }
+
+    /// Runs an input that nothing checks, so AC means only that the program ended well.
+    pub fn run_unchecked(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
+        let (test, case) = (self.tools.fresh_test(), Case { input: input.to_vec().into(), answer: "".into() });
+        let run = Run::new(self, executable, &test)?;
+        let mut pass = run.alone(&case.input)?;
+        pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
+        let mut result = run.result(&pass);
+        result.hints = executable.hints(&pass.outcome.stderr);
+        result.evidence = Some(Evidence { unique: false, ..run.evidence(&case, &pass)? }.into());
+        Ok(result)
+    }
+}
+
+struct Run<'a> {
+    problem: &'a Prepared,
+    executable: &'a Executable,
+    test: &'a Test,
+    limits: Limits,
+    /// What the test puts in the working directory: names there, and paths here.
+    files: Vec<(PathBuf, PathBuf)>,
+}
+
+impl<'a> Run<'a> {
+    fn new(problem: &'a Prepared, executable: &'a Executable, test: &'a Test) -> Result<Self> {
+        let cpu = problem.time_limit_for(&executable.language)?;
+        let (memory, output) = (problem.problem().limits.memory, problem.problem().limits.output);
+        let limits = Limits { cpu, wall: cpu * 2 + WALL_SLACK, memory, output, scratch: SCRATCH_BYTES, processes: false };
+        let mut files = Vec::new();
+        if let Some(folder) = &test.files {
+            files.extend(files::descendants(folder)?.into_iter().map(|path| (files::relative(&path, folder).into(), path)));
+        }
+        Ok(Self { problem, executable, test, limits, files })
+    }
+
+    fn judge(&self, case: &Case, keep_evidence: bool) -> Result<TestResult> {
+        let (pass, mut result) = self.all_passes(case)?;
+        if result.verdict != Verdict::Ac {
+            result.hints = self.hints(case, &pass)?;
+        }
+        if keep_evidence || result.verdict != Verdict::Ac || result.score < self.test.points {
+            result.evidence = Some(self.evidence(case, &pass)?.into());
+        }
+        Ok(result)
+    }
+
+    /// The last pass, and a result with the costs of the dearest.
+    fn all_passes(&self, case: &Case) -> Result<(Pass, TestResult)> {
+        let most_passes = self.problem.problem().passes.unwrap_or(1);
+        let (mut case, mut feedback) = (case.clone(), Feedback::default());
+        let (mut cpu_ms, mut wall_ms, mut memory_kib) = (0.0, 0.0, 0);
+        let mut transcript = String::new();
+        for _ in 0..most_passes {
+            let mut pass = self.pass(&case, &mut feedback)?;
+            let result = self.result(&pass);
+            (cpu_ms, wall_ms) = (result.cpu_ms.max(cpu_ms), result.wall_ms.max(wall_ms));
+            memory_kib = result.memory_kib.max(memory_kib);
+            let Some(next_input) = feedback.take_next_input().filter(|_| pass.ruling.is_some()) else {
+                pass.transcript.insert_str(0, &transcript);
+                return Ok((pass, TestResult { cpu_ms, wall_ms, memory_kib, ..result }));
+            };
+            ensure!(result.verdict == Verdict::Ac, "the checker wrote nextpass.in but rejected; correct the checker");
+            transcript += &self.transcript_of(&case, pass)?;
+            case.input = next_input;
+        }
+        bail!("the checker asks for more than {most_passes} passes; raise the problem's limit, or correct the checker")
+    }
+
+    fn transcript_of(&self, case: &Case, pass: Pass) -> Result<String> {
+        let mut transcript = pass.transcript;
+        if self.problem.problem().interactor.is_none() {
+            for (mark, data) in [('<', &case.input), ('>', &pass.output)] {
+                transcript.extend(data.excerpt()?.text.lines().map(|line| format!("{mark} {line}\n")));
+            }
+        }
+        Ok(transcript + "---\n")
+    }
+
+    fn pass(&self, case: &Case, feedback: &mut Feedback) -> Result<Pass> {
+        let tools = &self.problem.tools;
+        let Some(interactor) = &tools.problem.interactor else {
+            let mut pass = self.alone(&case.input)?;
+            if self.ended_well(&pass.outcome) {
+                pass.ruling = Some(tools.check_pass(self.test, case, &pass.output, feedback)?);
+            }
+            return Ok(pass);
+        };
+        let (talk, ruling) = tools.interact(interactor, &self.request(), self.test, case, feedback)?;
+        // An interactor that gives up first decides, since the program only suffers what follows.
+        let rejected = !ruling.as_ref().is_ok_and(|ruling| ruling.accepted);
+        let hung_up_on = talk.interactor_ended_first && talk.program.end == End::Signalled(libc::SIGPIPE);
+        let decides = (talk.interactor_ended_first && rejected) || hung_up_on || self.ended_well(&talk.program);
+        let ruling = decides.then_some(ruling).transpose()?;
+        Ok(Pass { outcome: talk.program, output: "".into(), ruling, transcript: talk.transcript, deadlocked: talk.deadlocked })
+    }
+
+    fn alone(&self, input: &Data) -> Result<Pass> {
+        let outcome = self.problem.tools.judge.sandbox.run(&Request { stdin: input.as_input(), ..self.request() })?;
+        let output = outcome.stdout.try_clone()?.into();
+        Ok(Pass { outcome, output, ruling: None, transcript: String::new(), deadlocked: false })
+    }
+
+    fn request(&self) -> Request<'_> {
+        let mut request: Request = self.executable.request(self.limits);
+        request.argv.extend(self.test.program_args.iter().map(Into::into));
+        request.files.extend(self.files.iter().map(|(name, path)| (name.clone(), Input::Path(path))));
+        request
+    }
+
+    fn ended_well(&self, outcome: &Outcome) -> bool {
+        outcome.end == End::Exited(0) && outcome.cpu <= self.limits.cpu
+    }
+
+    fn result(&self, pass: &Pass) -> TestResult {
+        let (verdict, message) = match &pass.ruling {
+            Some(ruling) => (if ruling.accepted { Verdict::Ac } else { Verdict::Wa }, ruling.message.clone()),
+            None if pass.deadlocked => (Verdict::Tle, "the program and the interactor each waited for the other".into()),
+            None => self.failure(&pass.outcome),
+        };
+        let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
+        TestResult {
+            score: pass.ruling.as_ref().map_or(0.0, |ruling| ruling.score),
+            cpu_ms: milliseconds(pass.outcome.cpu),
+            wall_ms: milliseconds(pass.outcome.wall),
+            memory_kib: pass.outcome.memory / 1024,
+            ..TestResult::of(self.test, verdict, message)
+        }
+    }
+
+    fn failure(&self, outcome: &Outcome) -> (Verdict, String) {
+        let end = match outcome.end {
+            End::Exited(_) | End::Signalled(_) if outcome.cpu > self.limits.cpu => End::CpuLimit,
+            End::Exited(_) | End::Signalled(_) if self.executable.ran_out_of_memory(&outcome.stderr) => End::MemoryLimit,
+            end => end,
+        };
+        let words = describe(end, &self.limits);
+        match end {
+            End::CpuLimit | End::WallLimit => (Verdict::Tle, words),
+            End::MemoryLimit => (Verdict::Mle, words),
+            End::OutputLimit => (Verdict::Ole, words),
+            End::Exited(_) | End::Signalled(_) => (Verdict::Rte, self.executable.crash(&outcome.stderr).unwrap_or(words)),
+        }
+    }
+
+    fn hints(&self, case: &Case, pass: &Pass) -> Result<Vec<String>> {
+        let mut found = self.executable.hints(&pass.outcome.stderr);
+        let problem = self.problem.problem();
+        if pass.deadlocked {
+            found.push(hints::FLUSH.into());
+        } else if problem.interactor.is_some() || problem.passes.is_some() {
+            // The output is one side of an exchange, and is not to be held against the answer.
+        } else if pass.ruling.is_some() {
+            found.extend(hints::about_output(&pass.output.excerpt()?.text, &case.answer.excerpt()?.text));
+        } else if let End::Exited(status @ 1..) = pass.outcome.end
+            && self.problem.tools.check(self.test, case, &pass.output).is_ok_and(|ruling| ruling.accepted)
+        {
+            found.push(hints::exit_after_right_answer(status));
+        }
+        Ok(found)
+    }
+
+    fn evidence(&self, case: &Case, pass: &Pass) -> Result<Evidence> {
+        let problem = self.problem.problem();
+        // A checker program may keep anything in the answer file, so a sample's own picture of it comes first.
+        let expected = match (&self.test.shown_output, &problem.checker) {
+            (Some(shown), _) => shown.clone().into(),
+            (None, Checker::Interactor) => "".into(),
+            (None, _) => case.answer.clone(),
+        };
+        Ok(Evidence {
+            input: case.input.excerpt()?,
+            output: pass.output.excerpt()?,
+            expected: expected.excerpt()?,
+            unique: problem.has_unique_answers(),
+            stderr: String::from_utf8_lossy(&pass.outcome.stderr).into_owned(),
+            transcript: pass.transcript.clone(),
+            jury_message: pass.ruling.as_ref().map(|ruling| ruling.jury_message.clone()).unwrap_or_default(),
+        })
+    }
+}
+
+/// How a program ended, in words.
+pub(super) fn describe(end: End, limits: &Limits) -> String {
+    match end {
+        End::Exited(status) => format!("exited with status {status}"),
+        End::Signalled(libc::SIGSEGV) => "segmentation fault (a bad index or pointer, or endless recursion)".into(),
+        End::Signalled(libc::SIGABRT) => "aborted (a failed assertion, an uncaught exception or a damaged heap)".into(),
+        End::Signalled(libc::SIGFPE) => "arithmetic error (division or remainder by zero)".into(),
+        End::Signalled(libc::SIGILL | libc::SIGTRAP) => "illegal instruction (undefined behaviour)".into(),
+        End::Signalled(libc::SIGBUS) => "bus error (a bad pointer)".into(),
+        End::Signalled(signal) => format!("killed by signal {signal}"),
+        End::CpuLimit => format!("used more than {:?} of CPU time", limits.cpu),
+        End::WallLimit => format!("was still sleeping or waiting after {:?}", limits.wall),
+        End::MemoryLimit => format!("needed more than {} of memory", ByteSize(limits.memory)),
+        End::OutputLimit => format!("wrote more than {} of output", ByteSize(limits.output)),
+    }
+}

@@ -1,0 +1,174 @@
+//! The problem's own programs, or its model. A failure here is always the problem's, and so a JE.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use include_dir::{Dir, include_dir};
+use minos_judge::model::Question;
+
+use super::{Data, Judge, program, run};
+use crate::files::cache::Key;
+use crate::files::{self, GIB, MIB, embedded, text};
+use crate::language::Executable;
+use crate::problem::{Model, ModelCode, Problem, Program, Protocol, Recipe, TEST_FILE_LIMIT, Test};
+use crate::sandbox::{End, Limits, Outcome, Request};
+
+pub(super) static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
+
+/// Stands for the bundled models in cache keys.
+static REFERENCE_KEY: LazyLock<String> =
+    LazyLock::new(|| Key::new().with_all(embedded::files(&REFERENCE).iter().map(|file| &file.bytes)).hex());
+
+type Built = Arc<OnceLock<Result<Executable, String>>>;
+
+#[derive(Clone)]
+pub struct Tools {
+    pub problem: Arc<Problem>,
+    pub(super) judge: Judge,
+    built: Arc<Mutex<HashMap<Program, Built>>>,
+}
+
+impl Tools {
+    pub(super) fn new(judge: Judge, problem: Problem) -> Self {
+        Self { problem: Arc::new(problem), judge, built: Arc::default() }
+    }
+
+    /// The settings for an input that is none of the tests.
+    pub fn fresh_test(&self) -> Test {
+        let checker_args = self.problem.checker_args.clone();
+        Test { name: "input".into(), public: true, points: 1.0, checker_args, ..Test::default() }
+    }
+
+    pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Data> {
+        let mut args = recipe.args.clone();
+        if let Some(generator) = &recipe.program {
+            return self.output_of(generator, &args, &"".into());
+        }
+        if let Some(generator) = &self.problem.generator {
+            args.push(seed.to_string());
+            return self.output_of(generator, &args, &"".into());
+        }
+        args.push(format!("seed={seed}"));
+        let options: Vec<&str> = args.iter().map(String::as_str).collect();
+        let input = self.ask(Question { verb: "generate", options: &options, ..Question::default() })?;
+        Ok(input.map_err(|why| anyhow!("the model cannot generate `{}`: {why}", args.join(" ")))?.into_bytes().into())
+    }
+
+    pub fn can_solve(&self) -> bool {
+        self.problem.solver.is_some() || self.problem.model.is_some()
+    }
+
+    pub fn solve(&self, input: &Data) -> Result<Data> {
+        ensure!(self.can_solve(), "{}: has no solver; add `solver` under [programs]", self.problem.name);
+        if let Some(solver) = &self.problem.solver {
+            return self.output_of(solver, &[], input);
+        }
+        let answer = self.ask(Question { verb: "solve", input: &input.text()?, ..Question::default() })?;
+        Ok(answer.map_err(|why| anyhow!("the model cannot solve this input: {why}"))?.into_bytes().into())
+    }
+
+    /// Why the input is invalid, if it is.
+    pub fn validate(&self, test: &Test, input: &Data) -> Result<Option<String>> {
+        if self.problem.model.is_some()
+            && let Err(why) = self.ask(Question { verb: "validate", input: &input.text()?, ..Question::default() })?
+        {
+            return Ok(Some(why));
+        }
+        let mut objections = self.problem.validators.iter().map(|validator| self.validate_with(validator, test, input));
+        objections.find_map(Result::transpose).transpose()
+    }
+
+    pub fn validate_with(&self, validator: &Program, test: &Test, input: &Data) -> Result<Option<String>> {
+        let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
+        let args = test.validator_args.get(&*name).or(test.validator_args.get(""));
+        let mut request = self.request(validator, args.into_iter().flatten().chain(&test.program_args))?;
+        request.stdin = input.as_input();
+        let outcome = self.judge.sandbox.run(&request)?;
+        match (validator.protocol, outcome.end) {
+            (Protocol::Icpc, End::Exited(42)) | (Protocol::Testlib, End::Exited(0)) => Ok(None),
+            // An assertion that fails is a common way to reject.
+            (_, End::Exited(_) | End::Signalled(_)) => {
+                let said = [outcome.output(MIB)?, outcome.stderr].concat();
+                let said = String::from_utf8_lossy(&said);
+                let silent = format!("{}, where 42 means valid", run::describe(outcome.end, &request.limits));
+                let why = said.trim().lines().next_back().map_or(silent, |line| text::shorten(line, 300));
+                Ok(Some(format!("{}: {why}", files::name_of(&validator.path))))
+            }
+            _ => Err(self.fault(validator, &outcome, "")),
+        }
+    }
+
+    /// Puts a question to the model. The inner error is the model's own refusal.
+    pub fn ask(&self, question: Question) -> Result<Result<String, String>> {
+        let model = self.model()?;
+        let options: Vec<&str> = model.options.iter().map(String::as_str).chain(question.options.iter().copied()).collect();
+        let question = Question { options: &options, ..question };
+        match &model.code {
+            ModelCode::Bundled(answer) => Ok(answer(&question)),
+            ModelCode::File(path) => bail!("{}: a model of your own cannot be built yet", path.display()),
+        }
+    }
+
+    /// The shapes that picture an output, if there is a model and it reads the input.
+    pub fn scene(&self, input: &str, output: &str) -> Option<String> {
+        self.ask(Question { verb: "scene", input, output, ..Question::default() }).ok()?.ok()
+    }
+
+    fn model(&self) -> Result<&Model> {
+        let name = &self.problem.name;
+        self.problem.model.as_ref().with_context(|| format!("{name}: has no model; add a [model] table to problem.toml"))
+    }
+
+    /// A hash of all that makes `program`, or else the model, behave as it does.
+    pub(super) fn key_of(&self, program: Option<&Program>) -> Result<Key> {
+        if let Some(program) = program {
+            return Ok(Key::new().with(self.executable(program)?.key));
+        }
+        let Some(model) = &self.problem.model else { return Ok(Key::new()) };
+        let key = Key::new().with(&*REFERENCE_KEY).with(&model.name).with_all(&model.options);
+        match &model.code {
+            ModelCode::Bundled(_) => Ok(key),
+            ModelCode::File(path) => key.with_file(path),
+        }
+    }
+
+    pub(super) fn executable(&self, program: &Program) -> Result<Executable> {
+        let slot = self.built.lock().unwrap_or_else(PoisonError::into_inner).entry(program.clone()).or_default().clone();
+        let build = || program::build(&self.judge, &self.problem, program).map_err(|error| format!("{error:#}"));
+        slot.get_or_init(build).clone().map_err(anyhow::Error::msg)
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let cpu = self.problem.limits.tool_time;
+        let memory = self.problem.limits.memory.max(2 * GIB);
+        Limits { cpu, wall: cpu, memory, output: TEST_FILE_LIMIT, scratch: 256 * MIB, processes: true }
+    }
+
+    pub(super) fn request<'a>(
+        &self,
+        program: &Program,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Request<'a>> {
+        let mut request: Request<'a> = self.executable(program)?.request(self.limits());
+        request.argv.extend(args.into_iter().map(Into::into));
+        Ok(request)
+    }
+
+    fn output_of(&self, program: &Program, args: &[String], input: &Data) -> Result<Data> {
+        let request = Request { stdin: input.as_input(), ..self.request(program, args)? };
+        let outcome = self.judge.sandbox.run(&request)?;
+        if outcome.end != End::Exited(0) {
+            return Err(self.fault(program, &outcome, ""));
+        }
+        Ok(outcome.stdout.into())
+    }
+
+    /// Describes a run of one of the problem's programs that ended as it should not.
+    pub(super) fn fault(&self, program: &Program, outcome: &Outcome, rule: &str) -> anyhow::Error {
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        let (name, how) = (self.problem.show(&program.path), run::describe(outcome.end, &self.limits()));
+        anyhow!(format!("{name}: {how}{rule}; correct that program\n{}", text::shorten(&stderr, 2000)).trim_end().to_owned())
+    }
+}

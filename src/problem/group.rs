@@ -1,0 +1,128 @@
+//! Tests, and the groups that score them.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::Program;
+
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    /// With its group, such as `small/03`.
+    pub name: String,
+    pub public: bool,
+    /// What it earns when accepted in full.
+    pub points: f64,
+    /// The scores that a checker may give in place of `points`; with `None`, they are ignored.
+    pub checker_scores: Option<RangeInclusive<f64>>,
+    /// Where this is missing, `recipe` makes the input.
+    pub input: Option<PathBuf>,
+    /// Where this is missing, the solver makes the answer.
+    pub answer: Option<PathBuf>,
+    pub recipe: Option<Recipe>,
+    pub checker_args: Vec<String>,
+    /// By the validator's name; those under `""` serve the other validators.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    /// Arguments for the submission itself.
+    pub program_args: Vec<String>,
+    /// A folder whose files the submission finds in its working directory.
+    pub files: Option<PathBuf>,
+    /// What a statement shows of a sample in place of its input and answer.
+    pub shown_input: Option<PathBuf>,
+    pub shown_output: Option<PathBuf>,
+}
+
+impl Test {
+    pub fn is_sample(&self) -> bool {
+        self.name.starts_with("sample/")
+    }
+}
+
+/// A generator call.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// A generator that takes `args` alone. Otherwise the problem's own is called, with a seed.
+    pub program: Option<Program>,
+    pub args: Vec<String>,
+    /// Whether `minos gen` keeps the test in the problem's folder.
+    pub stored: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub name: String,
+    pub public: bool,
+    /// The most that it can earn.
+    pub points: f64,
+    pub aggregate: Aggregate,
+    /// Whether a rejected member ends the group.
+    pub stops_at_failure: bool,
+    pub passes_if: PassesIf,
+    /// Earlier groups that must pass for this one to earn anything.
+    pub requires: Vec<String>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// An index into the problem's tests.
+    Test(usize),
+    Group(Group),
+}
+
+/// When a group counts as accepted within the group above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PassesIf {
+    #[default]
+    AllPass,
+    AnyPasses,
+    Always,
+}
+
+/// Drops the noise that adding equal shares leaves, so that full marks equal the maximum.
+pub fn round_points(points: f64) -> f64 {
+    // Adding zero turns the negative zero of an empty sum into a plain one.
+    (points * 1e6).round() / 1e6 + 0.0
+}
+
+/// How a group's score follows from those of its members.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aggregate {
+    #[default]
+    Least,
+    Greatest,
+    Sum,
+    Mean,
+}
+
+impl Aggregate {
+    pub fn of(self, scores: &[f64]) -> f64 {
+        let fold = |combine: fn(f64, f64) -> f64| scores.iter().copied().reduce(combine).unwrap_or(0.0);
+        match self {
+            Self::Least => fold(f64::min),
+            Self::Greatest => fold(f64::max),
+            Self::Sum => fold(|a, b| a + b),
+            Self::Mean => fold(|a, b| a + b) / scores.len().max(1) as f64,
+        }
+    }
+}
+
+impl Group {
+    /// The indices of its tests at any depth, in order.
+    pub fn tests(&self) -> Vec<usize> {
+        self.members.iter().flat_map(Member::tests).collect()
+    }
+
+    pub fn subgroups(&self) -> Vec<&Group> {
+        self.members.iter().filter_map(|member| if let Member::Group(group) = member { Some(group) } else { None }).collect()
+    }
+}
+
+impl Member {
+    pub fn tests(&self) -> Vec<usize> {
+        match self {
+            Self::Test(index) => vec![*index],
+            Self::Group(group) => group.tests(),
+        }
+    }
+}

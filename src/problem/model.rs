@@ -1,0 +1,234 @@
+//! The one description of a problem, whichever format it was read from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::{Group, Solution, Test, round_points};
+use crate::files::cache::Entry;
+use crate::files::{self, MIB};
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    /// The name of its folder or zip.
+    pub name: String,
+    pub title: String,
+    /// The folder that holds all of it, as an absolute path.
+    pub root: PathBuf,
+    /// Set where `root` is a copy in the cache, of a zip or a bundled problem, and not to be edited.
+    pub unpacked: Option<Entry>,
+    /// The main one first.
+    pub statements: Vec<Statement>,
+    pub limits: Limits,
+    /// In the order in which they are judged.
+    pub tests: Vec<Test>,
+    /// The score is the sum of theirs.
+    pub groups: Vec<Group>,
+    /// Whether test files are passed on byte for byte, rather than cleaned of what editors add.
+    pub exact_data: bool,
+    pub checker: Checker,
+    /// The checker's arguments for an input that is none of the tests.
+    pub checker_args: Vec<String>,
+    pub interactor: Option<Program>,
+    /// How often the checker or the interactor may start the submission on one test.
+    pub passes: Option<u32>,
+    pub model: Option<Model>,
+    pub generator: Option<Program>,
+    pub validators: Vec<Program>,
+    pub solver: Option<Program>,
+    pub portable: Portable,
+    pub solutions: Vec<Solution>,
+    /// The least and greatest value of each quantity that the model measures.
+    pub bounds: BTreeMap<String, [i64; 2]>,
+    /// Files that join a submission, by language; those under `default` serve the other languages.
+    pub included: BTreeMap<String, PathBuf>,
+    /// The languages allowed, where the problem restricts them.
+    pub languages: Option<Vec<String>>,
+    /// What the seed of each generated test is derived from, beside the test's name.
+    pub seed: String,
+}
+
+impl Problem {
+    pub fn max_score(&self) -> f64 {
+        round_points(self.groups.iter().map(|group| group.points).sum())
+    }
+
+    /// Makes the generated tests afresh from `seed`. Samples stay, as the statement shows them.
+    pub fn reseed(&mut self, seed: &str) -> Result<()> {
+        let takes_seed = |test: &Test| !test.is_sample() && test.recipe.as_ref().is_some_and(|recipe| recipe.program.is_none());
+        ensure!(
+            self.tests.iter().any(takes_seed),
+            "{}: no test is generated from a seed; leave out --seed, or add generator calls to problem.toml",
+            self.name
+        );
+        for test in self.tests.iter_mut().filter(|test| takes_seed(test)) {
+            (test.input, test.answer) = (None, None);
+        }
+        self.seed = seed.to_owned();
+        Ok(())
+    }
+
+    /// The seed of a generated test. It fits a signed 32-bit integer, so that any language reads it.
+    pub fn seed_of(&self, test: &Test) -> u64 {
+        let seed = if test.is_sample() { "" } else { &self.seed };
+        let [a, b, c, d, ..] = *blake3::hash(format!("{seed}\n{}", test.name).as_bytes()).as_bytes();
+        u64::from(u32::from_le_bytes([a, b, c, d]) >> 1)
+    }
+
+    /// Copies the whole problem folder.
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        for file in files::descendants(&self.root)? {
+            files::atomic::copy(&file, &folder.join(files::relative(&file, &self.root)))?;
+        }
+        Ok(())
+    }
+
+    /// A path as its owner knows it, which for an unpacked problem is not its place in the cache.
+    pub fn show(&self, path: &Path) -> String {
+        format!("{}/{}", self.name, files::relative(path, &self.root))
+    }
+
+    /// Whether the answer files hold the only right outputs, so that a diff against them means something.
+    pub fn has_unique_answers(&self) -> bool {
+        matches!(self.checker, Checker::Tokens | Checker::Exact) && self.interactor.is_none()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// A tag such as `en` or `zh`.
+    pub language: String,
+    pub format: StatementFormat,
+    /// Its pictures lie in the same folder, or below.
+    pub path: PathBuf,
+}
+
+impl Statement {
+    /// The statement in a file named `STEM.EXTENSION` or `STEM.LANGUAGE.EXTENSION`.
+    pub fn named(stem: &str, path: PathBuf) -> Option<Self> {
+        let name = files::name_of(&path);
+        let (language, extension) = name.strip_prefix(stem)?.rsplit_once('.')?;
+        let language = if language.is_empty() { "en" } else { language.strip_prefix('.')? };
+        let format = match extension {
+            "md" => StatementFormat::Markdown,
+            "html" => StatementFormat::Html,
+            "tex" => StatementFormat::Latex,
+            "pdf" => StatementFormat::Pdf,
+            _ => return None,
+        };
+        Some(Self { language: language.to_owned(), format, path })
+    }
+
+    /// Keeps the format that shows best for each language, with English first.
+    pub fn keep_best(statements: &mut Vec<Self>) {
+        statements.sort_by_key(|statement| (statement.language != "en", statement.language.clone(), statement.format));
+        statements.dedup_by(|a, b| a.language == b.language);
+    }
+}
+
+/// From the one that shows best on a page to the one that shows worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StatementFormat {
+    Markdown,
+    Html,
+    Latex,
+    Pdf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub time: TimeLimit,
+    pub memory: u64,
+    pub output: u64,
+    /// Whether slower languages get their usual multiple of the time.
+    pub allowances: bool,
+    /// The CPU time for one run of a checker, an interactor or another of the problem's programs.
+    pub tool_time: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: TimeLimit::Given(Duration::from_secs(1)),
+            memory: 256 * MIB,
+            output: 8 * MIB,
+            allowances: true,
+            tool_time: Duration::from_secs(30),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TimeLimit {
+    Given(Duration),
+    /// The least multiple of `step` that is `factor` times the slowest run that must not time out.
+    Derived { factor: f64, step: Duration },
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Checker {
+    /// Token by token, under the flags in each test's `checker_args`.
+    #[default]
+    Tokens,
+    Exact,
+    /// The same lines, in any order.
+    Lines,
+    /// The model replays the moves.
+    Path,
+    Program(Program),
+    /// The interactor's word is final.
+    Interactor,
+}
+
+/// A program that belongs to the problem.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Program {
+    /// A file or a folder.
+    pub path: PathBuf,
+    /// Headers and other files that are built with it.
+    pub resources: Vec<PathBuf>,
+    pub language: Option<String>,
+    pub entry: Option<String>,
+    pub protocol: Protocol,
+}
+
+impl Program {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, ..Self::default() }
+    }
+}
+
+/// A second checker and validator for other judges, which cannot run a model.
+#[derive(Clone, Debug, Default)]
+pub struct Portable {
+    pub checker: Option<Program>,
+    pub validator: Option<Program>,
+}
+
+/// How a checker, a validator or an interactor is called, and what its exit status means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Protocol {
+    /// Exit 42 accepts and 43 rejects.
+    #[default]
+    Icpc,
+    Testlib,
+}
+
+/// A puzzle that generates, validates, solves, checks, shrinks and draws, text in and text out.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// That of a bundled model, or of the setter's file.
+    pub name: String,
+    pub code: ModelCode,
+    /// Handed over with every question.
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ModelCode {
+    Bundled(minos_judge::model::Model),
+    /// The setter's own Rust file.
+    File(PathBuf),
+}

@@ -1,0 +1,142 @@
+//! Puts typed-in and generated tests into groups, in order, and shares out the points.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::spec::{GroupSpec, Scoring};
+use super::test_files;
+use crate::files::{self, natural_order};
+use crate::problem::{Aggregate, Group, Member, Problem, Recipe, Test};
+
+const SAMPLE: &str = "sample";
+/// The group of the tests that lie directly in `tests/`.
+const LOOSE: &str = "tests";
+const FULL_MARKS: f64 = 100.0;
+
+pub fn add_tests(problem: &mut Problem, root: &Path, declared: Vec<GroupSpec>) -> Result<()> {
+    let folder = root.join("tests");
+    let in_spec = || root.join(super::SPEC).display().to_string();
+    let mut tests = test_files::find(&folder)?;
+    add_recipes(&mut tests, &declared, problem).with_context(in_spec)?;
+    ensure!(!tests.is_empty(), "{}: holds no tests; add NAME.in with NAME.ans", folder.display());
+
+    let mut by_group = BTreeMap::<String, Vec<Test>>::new();
+    for test in tests.into_values() {
+        ensure_complete(&test, problem)?;
+        let group = test.name.split_once('/').map_or(LOOSE, |(group, _)| group);
+        by_group.entry(group.to_owned()).or_default().push(test);
+    }
+    let specs = match declared.is_empty() {
+        true => equal_shares(&by_group),
+        false => complete(declared, &by_group).with_context(in_spec)?,
+    };
+    for spec in specs {
+        let tests = by_group.remove(&spec.name).unwrap_or_default();
+        add_group(problem, spec, tests);
+    }
+    Ok(())
+}
+
+fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem: &Problem) -> Result<()> {
+    for group in groups {
+        for (name, call) in &group.tests {
+            let name = format!("{}/{name}", group.name);
+            let plain = files::archive::safe_name(&name).is_ok_and(|safe| safe == name);
+            ensure!(plain && !name.split('/').any(files::is_litter), "`{name}` cannot name a file; rename the test");
+            ensure!(
+                problem.generator.is_some() || problem.model.is_some(),
+                "test `{name}` is a generator call, but there is no generator; add `generator` under [programs]"
+            );
+            let args = shlex::split(call).with_context(|| format!("test `{name}` leaves a quote open; close it"))?;
+            let test = tests.entry(name.clone()).or_insert_with(|| Test { name, ..Test::default() });
+            test.recipe = Some(Recipe { program: None, args, stored: group.stored.unwrap_or(true) });
+            if test.input.is_none() {
+                test.answer = None;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn ensure_complete(test: &Test, problem: &Problem) -> Result<()> {
+    let answered = problem.solver.is_some() || problem.model.is_some() || problem.interactor.is_some();
+    match (&test.input, &test.answer) {
+        (None, Some(answer)) => bail!("{}: has no input; add the .in file beside it, or remove it", answer.display()),
+        (Some(input), None) if !answered => {
+            bail!("{}: has no answer; add the .ans file beside it, or a `solver` under [programs]", input.display())
+        }
+        (None, None) if !answered => {
+            bail!("{}: nothing answers test `{}`; add a `solver` under [programs]", super::SPEC, test.name)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// With no groups declared, each folder is one, and every test is worth the same.
+fn equal_shares(by_group: &BTreeMap<String, Vec<Test>>) -> Vec<GroupSpec> {
+    let share = FULL_MARKS / by_group.values().map(Vec::len).sum::<usize>() as f64;
+    let mut specs: Vec<_> = by_group
+        .iter()
+        .map(|(name, tests)| GroupSpec {
+            name: name.clone(),
+            points: Some(share * tests.len() as f64),
+            scoring: Scoring::Each,
+            ..GroupSpec::default()
+        })
+        .collect();
+    specs.sort_by(|a, b| (a.name != SAMPLE).cmp(&(b.name != SAMPLE)).then(natural_order(&a.name, &b.name)));
+    specs
+}
+
+/// Checks the declared groups against the folders, puts `sample` first and fills in missing points.
+fn complete(mut specs: Vec<GroupSpec>, by_group: &BTreeMap<String, Vec<Test>>) -> Result<Vec<GroupSpec>> {
+    if by_group.contains_key(SAMPLE) && !specs.iter().any(|spec| spec.name == SAMPLE) {
+        specs.push(GroupSpec { name: SAMPLE.into(), ..GroupSpec::default() });
+    }
+    specs.sort_by_key(|spec| spec.name != SAMPLE);
+    for (group, tests) in by_group {
+        let declared = specs.iter().filter(|spec| spec.name == *group).count();
+        ensure!(declared > 0, "test `{}` is in no group; move it, or add a group named `{group}`", tests[0].name);
+        ensure!(declared == 1, "group `{group}` is declared twice; join the two");
+    }
+    for GroupSpec { name, points, .. } in &mut specs {
+        ensure!(by_group.contains_key(name), "group `{name}` has no tests; put some in tests/{name}/, or remove it");
+        ensure!(points.is_none_or(|points| (0.0..=1e6).contains(&points)), "group `{name}`: give from 0 to 1000000 points");
+        if name == SAMPLE {
+            points.get_or_insert(0.0);
+        }
+    }
+    let left = (FULL_MARKS - specs.iter().filter_map(|spec| spec.points).sum::<f64>()).max(0.0);
+    let sharers = specs.iter().filter(|spec| spec.points.is_none()).count();
+    for spec in &mut specs {
+        spec.points.get_or_insert(left / sharers as f64);
+    }
+    Ok(specs)
+}
+
+fn add_group(problem: &mut Problem, spec: GroupSpec, mut tests: Vec<Test>) {
+    tests.sort_by(|a, b| natural_order(&a.name, &b.name));
+    let points = spec.points.unwrap_or_default();
+    let public = spec.public.unwrap_or(spec.name == SAMPLE);
+    let (aggregate, points_each) = match spec.scoring {
+        Scoring::All => (Aggregate::Least, points),
+        Scoring::Each => (Aggregate::Sum, points / tests.len() as f64),
+    };
+    let first = problem.tests.len();
+    for test in tests {
+        let checker_args = problem.checker_args.clone();
+        let checker_scores = (points_each > 0.0).then_some(0.0..=points_each);
+        problem.tests.push(Test { public, points: points_each, checker_scores, checker_args, ..test });
+    }
+    problem.groups.push(Group {
+        name: spec.name,
+        public,
+        points,
+        aggregate,
+        stops_at_failure: spec.scoring == Scoring::All,
+        members: (first..problem.tests.len()).map(Member::Test).collect(),
+        ..Group::default()
+    });
+}

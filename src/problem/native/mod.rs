@@ -1,0 +1,132 @@
+//! Reads Minos's own format: a folder with a `problem.toml`.
+
+mod checker;
+mod groups;
+mod spec;
+mod test_files;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use self::spec::{LimitsSpec, ModelSpec, Spec};
+use super::lock::Lock;
+use super::{
+    Demand, Limits, Model, ModelCode, Portable, Problem, Program, Solution, Statement, TimeLimit,
+    Verdict,
+};
+use crate::files::{self, GIB, MIB, text};
+
+pub const SPEC: &str = "problem.toml";
+const MOST_PASSES: u32 = 100;
+
+const LABELS: [(&str, Verdict); 6] = [
+    ("accepted", Verdict::Ac),
+    ("wrong_answer", Verdict::Wa),
+    ("time_limit_exceeded", Verdict::Tle),
+    ("memory_limit_exceeded", Verdict::Mle),
+    ("output_limit_exceeded", Verdict::Ole),
+    ("run_time_error", Verdict::Rte),
+];
+
+pub fn read(root: &Path) -> Result<Problem> {
+    let path = root.join(SPEC);
+    let spec: Spec = files::spec::read(&path, spec::FORMAT)?;
+    let mut problem = settings(root, &spec).with_context(|| path.display().to_string())?;
+    problem.statements = statements(root)?;
+    problem.solutions = solutions(root)?;
+    problem.seed = Lock::read(root)?.unwrap_or_default().seed;
+    groups::add_tests(&mut problem, root, spec.groups)?;
+    Ok(problem)
+}
+
+fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
+    let programs = &spec.programs;
+    let resources: Vec<_> = programs.shared.iter().map(|name| existing(root, name)).collect::<Result<_>>()?;
+    let program = |name: &Option<String>| -> Result<Option<Program>> {
+        let path = name.as_ref().map(|name| existing(root, name)).transpose()?;
+        Ok(path.map(|path| Program { resources: resources.clone(), ..Program::at(path) }))
+    };
+    let mut problem = Problem {
+        title: spec.title.clone(),
+        limits: limits(&spec.limits)?,
+        passes: spec.limits.passes,
+        model: spec.model.as_ref().map(|model| self::model(root, model)).transpose()?,
+        generator: program(&programs.generator)?,
+        validators: program(&programs.validator)?.into_iter().collect(),
+        solver: program(&programs.solver)?,
+        interactor: program(&programs.interactor)?,
+        portable: Portable { checker: program(&spec.portable.checker)?, validator: program(&spec.portable.validator)? },
+        bounds: spec.bounds.clone(),
+        ..Problem::default()
+    };
+    (problem.checker, problem.checker_args) = checker::choose(&spec.checker, program(&programs.checker)?, &problem)?;
+    Ok(problem)
+}
+
+fn existing(root: &Path, name: &str) -> Result<std::path::PathBuf> {
+    let inside = files::archive::safe_name(name).ok().filter(|name| !name.is_empty());
+    let path = root.join(inside.with_context(|| format!("`{name}` is not in the problem's folder; move it there"))?);
+    ensure!(path.exists(), "names `{name}`, which does not exist; add it, or correct the name");
+    Ok(path)
+}
+
+fn limits(spec: &LimitsSpec) -> Result<Limits> {
+    let mut limits = Limits::default();
+    if let Some(time) = spec.time {
+        let allowed = Duration::from_millis(1)..=Duration::from_secs(600);
+        ensure!(allowed.contains(&time.0), "`time` is out of range; choose from 1ms to 10m");
+        limits.time = TimeLimit::Given(time.0);
+    }
+    limits.memory = spec.memory.map_or(limits.memory, |size| size.0);
+    limits.output = spec.output.map_or(limits.output, |size| size.0);
+    ensure!((MIB..=64 * GIB).contains(&limits.memory), "`memory` is out of range; choose from 1MiB to 64GiB");
+    ensure!((1..=super::TEST_FILE_LIMIT).contains(&limits.output), "`output` is out of range; choose from 1B to 2GiB");
+    ensure!(
+        spec.passes.is_none_or(|passes| (2..=MOST_PASSES).contains(&passes)),
+        "`passes` is out of range; choose from 2 to {MOST_PASSES}"
+    );
+    Ok(limits)
+}
+
+fn model(root: &Path, spec: &ModelSpec) -> Result<Model> {
+    let code = match (&spec.name, &spec.file) {
+        (Some(name), None) => ModelCode::Bundled(minos_judge::model::find(name).with_context(|| {
+            let known: Vec<_> = minos_judge::model::names().collect();
+            format!("there is no model named `{name}`; choose one of {}, or give a `file`", known.join(", "))
+        })?),
+        (None, Some(file)) => ModelCode::File(existing(root, file)?),
+        _ => bail!("[model] needs either `name` or `file`; give exactly one"),
+    };
+    let name = spec.name.clone().or(spec.file.clone()).unwrap_or_default();
+    Ok(Model { name, code, options: spec.options.clone() })
+}
+
+/// `statement.md`, and translations such as `statement.zh.md`.
+fn statements(root: &Path) -> Result<Vec<Statement>> {
+    let mut statements: Vec<_> =
+        files::children(root)?.into_iter().filter_map(|path| Statement::named("statement", path)).collect();
+    Statement::keep_best(&mut statements);
+    Ok(statements)
+}
+
+fn solutions(root: &Path) -> Result<Vec<Solution>> {
+    let mut solutions = Vec::new();
+    for folder in files::children(&root.join("solutions"))?.into_iter().filter(|path| path.is_dir()) {
+        let label = files::name_of(&folder);
+        let Some((_, verdict)) = LABELS.iter().find(|(known, _)| *known == label) else {
+            let nearest = text::nearest(&label, LABELS.map(|(known, _)| known)).unwrap_or_default();
+            bail!("{}: is not a label; did you mean `{nearest}`?", folder.display());
+        };
+        solutions.extend(files::children(&folder)?.into_iter().map(|path| Solution {
+            name: format!("{label}/{}", files::name_of(&path)),
+            label: label.clone(),
+            program: Program::at(path),
+            rules: vec![Demand::First(vec![*verdict]).into()],
+            settled_by: None,
+            timed_tests: Vec::new(),
+        }));
+    }
+    Ok(solutions)
+}
