@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::check::REJECTED;
 use crate::problem::{Group, Test, Verdict, round_points};
 use crate::sandbox::Isolation;
 
@@ -87,6 +88,9 @@ pub struct TestResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub message: String,
+    /// What a checker program tells the jury alone. It may give the answer away, so students never see it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub jury_message: String,
     /// Familiar causes that fit this failure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
@@ -107,8 +111,19 @@ impl TestResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message,
+            jury_message: String::new(),
             hints: Vec::new(),
             evidence: None,
+        }
+    }
+
+    /// Moves the jury's message into `message`, for the command line, where everything shows.
+    pub fn reveal(&mut self) {
+        let for_jury = std::mem::take(&mut self.jury_message);
+        if self.message.is_empty() || (self.message == REJECTED && !for_jury.is_empty()) {
+            self.message = for_jury;
+        } else if !for_jury.is_empty() && for_jury != self.message {
+            self.message = format!("{}; {for_jury}", self.message);
         }
     }
 }
@@ -125,8 +140,6 @@ pub struct Evidence {
     pub stderr: String,
     /// What an interactive program and its interactor said, as `> ` and `< ` lines.
     pub transcript: String,
-    /// What a checker program tells the jury alone. It may give the answer away, so students never see it.
-    pub jury_message: String,
 }
 
 /// The start of a text that may be long.

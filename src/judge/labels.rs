@@ -48,7 +48,7 @@ fn breach(problem: &Problem, rule: &Rule, judgement: &Judgement) -> Option<Strin
         }
         Demand::Message(text) => {
             let says = |test: &TestResult| {
-                test.message.contains(text) || test.evidence.as_ref().is_some_and(|seen| seen.jury_message.contains(text))
+                test.message.contains(text) || test.jury_message.contains(text)
             };
             (!tests.any(says)).then(|| format!("the checker never says `{text}`"))
         }

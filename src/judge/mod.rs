@@ -114,7 +114,7 @@ impl Judge {
 
     /// Builds the checker, makes the tests that are not files, and settles the time limit.
     pub fn prepare(&self, problem: Problem, events: Events) -> Result<Prepared> {
-        Prepared::new(self.tools(problem), events)
+        self.tools(problem).prepare(events)
     }
 
     /// The one judging path. It fails only with [`Unjudgeable`] or [`MissingToolchain`]; other faults are a JE.

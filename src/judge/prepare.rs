@@ -35,13 +35,6 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    pub(super) fn new(tools: Tools, events: Events) -> Result<Self> {
-        // A broken checker is found now, not on the first student.
-        tools.checker_key()?;
-        let cases = tools.cases(events)?;
-        time_limit::settle(Self { tools, cases, time_limit: Duration::ZERO }, events)
-    }
-
     pub fn problem(&self) -> &Problem {
         &self.tools.problem
     }
@@ -77,6 +70,13 @@ fn with_folder(key: Key, folder: &Path) -> Result<Key> {
 }
 
 impl Tools {
+    pub fn prepare(self, events: Events) -> Result<Prepared> {
+        // A broken checker is found now, not on the first student.
+        self.checker_key()?;
+        let cases = self.cases(events)?;
+        time_limit::settle(Prepared { tools: self, cases, time_limit: Duration::ZERO }, events)
+    }
+
     /// Every test, made where it is not a file.
     pub fn cases(&self, events: Events) -> Result<Vec<Case>> {
         let (done, total) = (AtomicUsize::new(0), self.problem.tests.len());

@@ -161,6 +161,7 @@ impl<'a> Run<'a> {
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
         TestResult {
             score: pass.ruling.as_ref().map_or(0.0, |ruling| ruling.score),
+            jury_message: pass.ruling.as_ref().map(|ruling| ruling.jury_message.clone()).unwrap_or_default(),
             cpu_ms: milliseconds(pass.outcome.cpu),
             wall_ms: milliseconds(pass.outcome.wall),
             memory_kib: pass.outcome.memory / 1024,
@@ -215,7 +216,6 @@ impl<'a> Run<'a> {
             unique: problem.has_unique_answers(),
             stderr: String::from_utf8_lossy(&pass.outcome.stderr).into_owned(),
             transcript: pass.transcript.clone(),
-            jury_message: pass.ruling.as_ref().map(|ruling| ruling.jury_message.clone()).unwrap_or_default(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The problems that are embedded in the binary.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 
 use crate::files::cache::{Cache, Entry, Key};
@@ -14,12 +14,10 @@ pub fn bundled_names() -> Vec<&'static str> {
 }
 
 /// A copy in the cache, so that a bundled problem is read as any other folder is.
-pub fn unpack(name: &str) -> Result<Option<Entry>> {
-    let Some(folder) = PROBLEMS.get_dir(name).filter(|_| bundled_names().contains(&name)) else {
-        return Ok(None);
-    };
+pub fn unpack(name: &str) -> Result<Entry> {
+    let folder = PROBLEMS.get_dir(name).with_context(|| format!("{name}: is not a bundled problem"))?;
     let files = embedded::files(folder);
     let key = files.iter().fold(Key::new(), |key, file| key.with(&file.name).with(&file.bytes));
     let fill = |root: &std::path::Path| files.iter().try_for_each(|file| file.write_in(root));
-    Cache::open()?.get_or_make("problem", &key, fill).map(Some)
+    Cache::open()?.get_or_make("problem", &key, fill)
 }

@@ -39,8 +39,8 @@ pub fn load(problem: &Path) -> Result<Problem> {
     if reader_for(problem).is_some() {
         let root = problem.canonicalize().map_err(|cause| files::unreadable(problem, &cause))?;
         read(&root, files::name_of(&root), None)
-    } else if let Some(copy) = bundled::unpack(&name)? {
-        read(&copy.path().to_owned(), name.into_owned(), Some(copy))
+    } else if bundled_names().contains(&&*name) {
+        bundled(&name)
     } else if problem.is_dir() {
         bail!("{name}: has no problem.toml; add one with `title = \"…\"`, or start a problem with `minos new`")
     } else if problem.exists() {
@@ -49,6 +49,11 @@ pub fn load(problem: &Path) -> Result<Problem> {
         let nearest = text::nearest(&name, bundled_names()).unwrap_or_default();
         bail!("{name}: no such folder or bundled problem; did you mean `{nearest}`? `minos list` names them all")
     }
+}
+
+pub fn bundled(name: &str) -> Result<Problem> {
+    let copy = bundled::unpack(name)?;
+    read(copy.path(), name.to_owned(), Some(copy.clone()))
 }
 
 fn reader_for(folder: &Path) -> Option<Reader> {

@@ -55,6 +55,11 @@ impl Problem {
         round_points(self.groups.iter().map(|group| group.points).sum())
     }
 
+    /// Whether it has a `problem.toml`, and so can take new tests and a lock.
+    pub fn is_native(&self) -> bool {
+        self.root.join(super::native::SPEC).exists()
+    }
+
     /// Makes the generated tests afresh from `seed`. Samples stay, as the statement shows them.
     pub fn reseed(&mut self, seed: &str) -> Result<()> {
         let takes_seed = |test: &Test| !test.is_sample() && test.recipe.as_ref().is_some_and(|recipe| recipe.program.is_none());

@@ -13,6 +13,9 @@ use super::{Case, Data, Tools};
 use crate::files::text;
 use crate::problem::{Checker, Program, Test, TokenRules};
 
+/// The message of a checker program that has none for the student.
+pub(super) const REJECTED: &str = "the checker rejects the output";
+
 #[derive(Clone, Debug, Default)]
 pub struct Ruling {
     pub accepted: bool,

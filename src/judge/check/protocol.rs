@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Ruling;
+use super::{REJECTED, Ruling};
 use crate::files::{self, text};
 use crate::judge::{Case, Data, Tools};
 use crate::problem::{Checker, Program, Protocol, Test, round_points};
@@ -147,7 +147,7 @@ fn icpc_ruling(test: &Test, outcome: &Outcome, feedback: &Feedback) -> Result<Op
     let jury_message = feedback.text("judgemessage.txt")?.unwrap_or(stderr);
     let message = feedback.text("teammessage.txt")?.unwrap_or_default();
     if status == 43 {
-        let message = if message.is_empty() { "the checker rejects the output".into() } else { message };
+        let message = if message.is_empty() { REJECTED.into() } else { message };
         return Ok(Some(Ruling { jury_message, ..Ruling::reject(message) }));
     }
     let score = match (feedback.number("score.txt")?, feedback.number("score_multiplier.txt")?) {

@@ -1,0 +1,63 @@
+//! `minos gen`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::flags::{ProblemArg, Sandboxing, Seed};
+use super::progress::Progress;
+use super::{Status, output};
+use crate::author::generate::TestSet;
+use crate::files::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArg,
+    /// Write a copy of the problem with all its tests here, and leave the problem as it is
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    seed: Seed,
+    /// Write nothing; compare the tests and what the generator makes with tests.lock
+    #[arg(long, conflicts_with = "out")]
+    check: bool,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let problem = args.seed.load(&args.problem.problem)?;
+    let name = text::printable_line(&problem.name);
+    ensure!(
+        problem.is_native() || args.out.is_some(),
+        "{name}: a package has no lock and is never changed; `--out DIR` writes its tests"
+    );
+    let tools = args.sandboxing.judge()?.tools(problem);
+    let progress = Progress::new();
+    let tests = TestSet::make(&tools, &|event| progress.follow(event))?;
+    drop(progress);
+    for (test, twin) in tests.duplicates() {
+        output::warning(&format!("test {test} has the same input as {twin}; change one of them"));
+    }
+    let count = text::count(tools.problem.tests.len(), "test");
+    if args.check {
+        let differences = tests.differences()?;
+        differences.iter().try_for_each(|line| output::print(&format!("{}\n", text::printable_line(line))))?;
+        if !differences.is_empty() {
+            output::note("if the change is meant, `minos gen` writes the tests and the lock again");
+            return Ok(Status::Rejected);
+        }
+        output::print(&format!("{name}: all {count} match tests.lock\n"))?;
+    } else if let Some(out) = &args.out {
+        tests.write_copy(out)?;
+        output::print(&format!("{name}: wrote {count} to {}\n", text::printable_line(&out.to_string_lossy())))?;
+    } else if tools.problem.unpacked.is_none() && args.seed.seed.is_none() {
+        let changed = text::count(tests.write_in_place()?, "file");
+        output::print(&format!("{name}: {count}, {changed} changed\n"))?;
+    } else {
+        let usage = if args.seed.seed.is_some() { "give the same --seed to judge, grade or serve; " } else { "" };
+        output::print(&format!("{name}: {count} ready in the cache; {usage}`--out DIR` writes them out\n"))?;
+    }
+    Ok(Status::Success)
+}

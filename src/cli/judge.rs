@@ -1,0 +1,67 @@
+//! `minos judge`
+
+use anyhow::{Context, Result};
+
+use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
+use super::progress::Progress;
+use super::{Status, output};
+use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools};
+use crate::language::{Submission, Unjudgeable};
+use crate::problem::Verdict;
+use crate::report::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArg,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Run every test, also after a group has failed
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let problem = args.seed.load(&args.problem.problem)?;
+    let submission = args.source.read()?;
+    let judge = args.sandboxing.judge()?;
+    judge.hide(&args.source.source);
+    let tools = judge.tools(problem);
+    let mut judgement = judged(&args, &judge, &tools, &submission).or_else(|error| match error.is::<Unjudgeable>() {
+        true => Err(error).context(args.source.source.display().to_string()),
+        false => Err(error),
+    })?;
+    judgement.tests.iter_mut().for_each(TestResult::reveal);
+    if args.json {
+        output::json(&judgement)?;
+    } else {
+        output::print(&terminal::judgement(&tools, &judgement))?;
+    }
+    if let Some(error) = judgement.error {
+        output::error(&anyhow::Error::msg(error));
+    }
+    Ok(match judgement.verdict {
+        Verdict::Ac => Status::Success,
+        Verdict::Je => Status::Fault,
+        _ => Status::Rejected,
+    })
+}
+
+fn judged(args: &Args, judge: &Judge, tools: &Tools, submission: &Submission) -> Result<Judgement> {
+    let progress = Progress::new();
+    let events = |event: Event| progress.follow(event);
+    let extent = if args.all { Extent::All } else { Extent::Scoring };
+    match tools.clone().prepare(&events) {
+        Ok(problem) => judge.judge(&problem, submission, &Options { jobs: args.jobs.count(), extent, only: None }, &events),
+        Err(error) => Ok(judge.judge_error(&tools.problem, &error)),
+    }
+}

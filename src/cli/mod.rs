@@ -1,0 +1,83 @@
+//! The command line: one file a command, which parses, calls and prints.
+
+mod check;
+mod completions;
+mod flags;
+mod generate;
+mod judge;
+mod list;
+mod output;
+mod progress;
+mod show;
+mod solve;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// An online judge and problem-set grader.
+#[derive(Parser)]
+#[command(name = "minos", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 for success or AC; 1 for a rejection or a failed check; 2 for an error.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the bundled problems
+    List(list::Args),
+    /// Show a problem's statement, limits and samples
+    Show(show::Args),
+    /// Judge one submission
+    Judge(judge::Args),
+    /// Run only the checker, on an input and an output
+    Check(check::Args),
+    /// Run the reference solver on standard input
+    Solve(solve::Args),
+    /// Write a problem's tests, or compare them with its lock
+    Gen(generate::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    /// A rejected submission, a failed check or a counterexample.
+    Rejected = 1,
+    /// Bad usage, a broken problem or a judge error.
+    Fault = 2,
+}
+
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    allow_many_open_files();
+    let status = dispatch(command).unwrap_or_else(|error| {
+        output::error(&error);
+        Status::Fault
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command) -> Result<Status> {
+    match command {
+        Command::List(args) => list::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Judge(args) => judge::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Gen(args) => generate::run(args),
+        Command::Completions(args) => completions::run(args),
+    }
+}
+
+/// Each cached test in use and each connection holds a file, and the usual limit is 1,024.
+fn allow_many_open_files() {
+    let most = getrlimit(Resource::Nofile).maximum;
+    // Where this is refused, the usual limit still serves all but the largest jobs.
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
+}

@@ -1,0 +1,3 @@
+//! Judgements, statements and pictures, as text or HTML.
+
+pub mod terminal;
