@@ -37,10 +37,13 @@ impl<'a> TestSet<'a> {
         let problem = &*tools.problem;
         let locked = Lock::read(&problem.root)?.unwrap_or_default();
         let is_leftover = |test: &Test| {
-            let is_unedited = |hash| tools.case(test).and_then(|case| hash_of(&case)).is_ok_and(|now| now == *hash);
+            let is_unedited = |hash: &String| {
+                tools.case(test).and_then(|case| hash_of(&case)).is_ok_and(|now| now == *hash)
+            };
             test.recipe.is_none() && locked.generated.get(&test.name).is_some_and(is_unedited)
         };
-        let (leftovers, tests): (Vec<&Test>, Vec<&Test>) = problem.tests.iter().partition(|test| is_leftover(test));
+        let (leftovers, tests): (Vec<&Test>, Vec<&Test>) =
+            problem.tests.iter().partition(|test| is_leftover(test));
         let done = AtomicUsize::new(0);
         let made = map_in_parallel(&tests, cores(), |&test| {
             let made = make_one(tools, test);
@@ -130,7 +133,8 @@ impl<'a> TestSet<'a> {
 
     fn copy_all_but_leftovers(&self, out: &Path) -> Result<()> {
         let root = &self.tools.problem.root;
-        let left: Vec<&PathBuf> = self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten().collect();
+        let left: Vec<&PathBuf> =
+            self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten().collect();
         let kept = files::descendants(root)?.into_iter().filter(|file| !left.contains(&file));
         kept.into_iter().try_for_each(|file| atomic::copy(&file, &out.join(files::relative(&file, root))))
     }
@@ -172,6 +176,8 @@ fn make_one<'a>(tools: &Tools, test: &'a Test) -> Result<Made<'a>> {
         Some(_) => tools.case(&Test { input: None, answer: None, ..test.clone() })?,
         None => tools.case(test)?,
     };
-    tools.ensure_valid(test, &case.input).with_context(|| format!("{}, test {}", tools.problem.name, test.name))?;
+    tools
+        .ensure_valid(test, &case.input)
+        .with_context(|| format!("{}, test {}", tools.problem.name, test.name))?;
     Ok(Made { test, input_hash: case.input.hash()?, hash: hash_of(&case)?, case })
 }

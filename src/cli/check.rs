@@ -28,12 +28,20 @@ pub fn run(args: Args) -> Result<Status> {
     let tools = judge.tools(args.problem.load()?);
     let read = |path: &Path| {
         // A pipe, as in `<(./solve)`, can be read only once.
-        let data = if path.is_file() { std::path::absolute(path)?.into() } else { files::read(path, TEST_FILE_LIMIT)?.into() };
+        let data = if path.is_file() {
+            std::path::absolute(path)?.into()
+        } else {
+            files::read(path, TEST_FILE_LIMIT)?.into()
+        };
         if tools.problem.exact_data { Ok(data) } else { judge::clean(data, judge.cache()) }
     };
     let (input, output): (Data, Data) = (read(&args.input)?, read(&args.output)?);
     let test = test_of(&tools, &args.input);
-    let answer = match ["ans", "out"].map(|extension| args.input.with_extension(extension)).iter().find(|path| is_answer(path, &args.output)) {
+    let answer = match ["ans", "out"]
+        .map(|extension| args.input.with_extension(extension))
+        .iter()
+        .find(|path| is_answer(path, &args.output))
+    {
         Some(path) => read(path)?,
         None => solve(&tools, &test, &input).with_context(|| args.input.display().to_string())?,
     };
@@ -54,7 +62,11 @@ fn same_file(a: &Path, b: &Path) -> bool {
 
 /// One of the problem's own inputs is checked under its group's flags.
 fn test_of(tools: &Tools, input: &Path) -> Test {
-    let own = tools.problem.tests.iter().find(|test| test.input.as_deref().is_some_and(|path| same_file(path, input)));
+    let own = tools
+        .problem
+        .tests
+        .iter()
+        .find(|test| test.input.as_deref().is_some_and(|path| same_file(path, input)));
     let fresh = tools.fresh_test();
     own.map_or(fresh.clone(), |own| Test { checker_args: own.checker_args.clone(), ..fresh })
 }

@@ -43,7 +43,9 @@ pub fn run(args: Args) -> Result<Status> {
     let count = text::count(tools.problem.tests.len(), "test");
     if args.check {
         let differences = tests.differences()?;
-        differences.iter().try_for_each(|line| output::print(&format!("{}\n", text::printable_line(line))))?;
+        differences
+            .iter()
+            .try_for_each(|line| output::print(&format!("{}\n", text::printable_line(line))))?;
         if !differences.is_empty() {
             output::note("if the change is meant, `minos gen` writes the tests and the lock again");
             return Ok(Status::Rejected);
@@ -51,12 +53,16 @@ pub fn run(args: Args) -> Result<Status> {
         output::print(&format!("{name}: all {count} match tests.lock\n"))?;
     } else if let Some(out) = &args.out {
         tests.write_copy(out)?;
-        output::print(&format!("{name}: wrote {count} to {}\n", text::printable_line(&out.to_string_lossy())))?;
+        output::print(&format!(
+            "{name}: wrote {count} to {}\n",
+            text::printable_line(&out.to_string_lossy())
+        ))?;
     } else if tools.problem.unpacked.is_none() && args.seed.seed.is_none() {
         let changed = text::count(tests.write_in_place()?, "file");
         output::print(&format!("{name}: {count}, {changed} changed\n"))?;
     } else {
-        let usage = if args.seed.seed.is_some() { "give the same --seed to judge, grade or serve; " } else { "" };
+        let usage =
+            if args.seed.seed.is_some() { "give the same --seed to judge, grade or serve; " } else { "" };
         output::print(&format!("{name}: {count} ready in the cache; {usage}`--out DIR` writes them out\n"))?;
     }
     Ok(Status::Success)

@@ -36,10 +36,11 @@ pub fn run(args: Args) -> Result<Status> {
     let judge = args.sandboxing.judge()?;
     judge.hide(&args.source.source);
     let tools = judge.tools(problem);
-    let mut judgement = judged(&args, &judge, &tools, &submission).or_else(|error| match error.is::<Unjudgeable>() {
-        true => Err(error).context(args.source.source.display().to_string()),
-        false => Err(error),
-    })?;
+    let mut judgement =
+        judged(&args, &judge, &tools, &submission).or_else(|error| match error.is::<Unjudgeable>() {
+            true => Err(error).context(args.source.source.display().to_string()),
+            false => Err(error),
+        })?;
     judgement.tests.iter_mut().for_each(TestResult::reveal);
     if args.json {
         output::json(&judgement)?;
@@ -61,7 +62,12 @@ fn judged(args: &Args, judge: &Judge, tools: &Tools, submission: &Submission) ->
     let events = |event: Event| progress.follow(event);
     let extent = if args.all { Extent::All } else { Extent::Scoring };
     match tools.clone().prepare(&events) {
-        Ok(problem) => judge.judge(&problem, submission, &Options { jobs: args.jobs.count(), extent, only: None }, &events),
+        Ok(problem) => judge.judge(
+            &problem,
+            submission,
+            &Options { jobs: args.jobs.count(), extent, only: None },
+            &events,
+        ),
         Err(error) => Ok(judge.judge_error(&tools.problem, &error)),
     }
 }

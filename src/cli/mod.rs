@@ -20,7 +20,9 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 /// An online judge and problem-set grader.
 #[derive(Parser)]
 #[command(name = "minos", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 for success or AC; 1 for a rejection or a failed check; 2 for an error.")]
+#[command(
+    after_help = "Exit status: 0 for success or AC; 1 for a rejection or a failed check; 2 for an error."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

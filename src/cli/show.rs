@@ -32,10 +32,13 @@ pub fn run(args: Args) -> Result<Status> {
 fn statement(problem: &Problem, translation: Option<&str>) -> Result<String> {
     let statement = match translation {
         None => problem.statements.first(),
-        Some(tag) => Some(problem.statements.iter().find(|statement| statement.language == tag).with_context(|| {
-            let known: Vec<&str> = problem.statements.iter().map(|statement| statement.language.as_str()).collect();
-            format!("{}: has no statement in `{tag}`; choose from: {}", problem.name, known.join(", "))
-        })?),
+        Some(tag) => Some(
+            problem.statements.iter().find(|statement| statement.language == tag).with_context(|| {
+                let known: Vec<&str> =
+                    problem.statements.iter().map(|statement| statement.language.as_str()).collect();
+                format!("{}: has no statement in `{tag}`; choose from: {}", problem.name, known.join(", "))
+            })?,
+        ),
     };
     statement.map_or(Ok(String::new()), |statement| text::read(&statement.path, MIB))
 }

@@ -23,7 +23,11 @@ pub fn run(args: Args) -> Result<Status> {
     let tools = args.sandboxing.judge()?.tools(args.problem.load()?);
     let mut typed = Vec::new();
     io::stdin().take(INPUT_LIMIT + 1).read_to_end(&mut typed).context("cannot read standard input")?;
-    ensure!(typed.len() as u64 <= INPUT_LIMIT, "standard input: larger than the limit of {}", ByteSize(INPUT_LIMIT));
+    ensure!(
+        typed.len() as u64 <= INPUT_LIMIT,
+        "standard input: larger than the limit of {}",
+        ByteSize(INPUT_LIMIT)
+    );
     let input = format!("{}\n", text::decode(&typed).trim_end_matches('\n')).into_bytes().into();
     if let Some(why) = tools.validate(&tools.fresh_test(), &input)? {
         bail!("standard input: is not a valid input: {why}");

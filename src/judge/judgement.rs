@@ -40,7 +40,8 @@ impl Judgement {
 
     /// The test that decided the verdict, or else the first that lost points.
     pub fn first_failure(&self) -> Option<&TestResult> {
-        let decisive = self.tests.iter().find(|test| test.verdict == self.verdict && test.verdict != Verdict::Ac);
+        let decisive =
+            self.tests.iter().find(|test| test.verdict == self.verdict && test.verdict != Verdict::Ac);
         decisive.or_else(|| self.tests.iter().find(|test| test.evidence.is_some()))
     }
 }

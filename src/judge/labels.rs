@@ -25,31 +25,35 @@ pub fn broken_rule(problem: &Problem, solution: &Solution, judgement: &Judgement
 }
 
 fn breach(problem: &Problem, rule: &Rule, judgement: &Judgement) -> Option<String> {
-    let names: Option<HashSet<&str>> =
-        rule.tests.as_ref().map(|tests| tests.iter().map(|&index| problem.tests[index].name.as_str()).collect());
-    let mut tests = judgement.tests.iter().filter(|test| names.as_ref().is_none_or(|names| names.contains(&*test.name)));
+    let names: Option<HashSet<&str>> = rule
+        .tests
+        .as_ref()
+        .map(|tests| tests.iter().map(|&index| problem.tests[index].name.as_str()).collect());
+    let mut tests =
+        judgement.tests.iter().filter(|test| names.as_ref().is_none_or(|names| names.contains(&*test.name)));
     let got = |test: &TestResult, wanted: &[Verdict]| {
         format!("gets {} on {}, where its label allows {}", test.verdict, test.name, either(wanted))
     };
     match &rule.demand {
         Demand::First(wanted) => match tests.find(|test| test.verdict != Verdict::Ac) {
             Some(test) => (!wanted.contains(&test.verdict)).then(|| got(test, wanted)),
-            None => (!wanted.contains(&Verdict::Ac)).then(|| format!("is accepted, where its label says {}", either(wanted))),
+            None => (!wanted.contains(&Verdict::Ac))
+                .then(|| format!("is accepted, where its label says {}", either(wanted))),
         },
-        Demand::Only(wanted) => tests.find(|test| !wanted.contains(&test.verdict)).map(|test| got(test, wanted)),
-        Demand::Any(wanted) => {
-            (!tests.any(|test| wanted.contains(&test.verdict))).then(|| format!("gets {} on no test", either(wanted)))
+        Demand::Only(wanted) => {
+            tests.find(|test| !wanted.contains(&test.verdict)).map(|test| got(test, wanted))
         }
+        Demand::Any(wanted) => (!tests.any(|test| wanted.contains(&test.verdict)))
+            .then(|| format!("gets {} on no test", either(wanted))),
         Demand::Score(group, range) => {
             let of_group = judgement.groups.iter().find(|result| Some(&result.name) == group.as_ref());
             let score = of_group.map_or(judgement.score, |result| result.score);
             let (least, most) = (range.start(), range.end());
-            (!range.contains(&score)).then(|| format!("scores {score}, where its label says from {least} to {most}"))
+            (!range.contains(&score))
+                .then(|| format!("scores {score}, where its label says from {least} to {most}"))
         }
         Demand::Message(text) => {
-            let says = |test: &TestResult| {
-                test.message.contains(text) || test.jury_message.contains(text)
-            };
+            let says = |test: &TestResult| test.message.contains(text) || test.jury_message.contains(text);
             (!tests.any(says)).then(|| format!("the checker never says `{text}`"))
         }
     }

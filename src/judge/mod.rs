@@ -40,11 +40,16 @@ use crate::sandbox::{Isolation, Sandbox};
 pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
 
 pub enum Event<'a> {
-    Preparing { done: usize, total: usize },
+    Preparing {
+        done: usize,
+        total: usize,
+    },
     /// The jury's solutions are being timed, to derive the time limit.
     Timing,
     Building,
-    Running { total: usize },
+    Running {
+        total: usize,
+    },
     Tested(&'a TestResult),
 }
 
@@ -118,7 +123,13 @@ impl Judge {
     }
 
     /// The one judging path. It fails only with [`Unjudgeable`] or [`MissingToolchain`]; other faults are a JE.
-    pub fn judge(&self, problem: &Prepared, submission: &Submission, options: &Options, events: Events) -> Result<Judgement> {
+    pub fn judge(
+        &self,
+        problem: &Prepared,
+        submission: &Submission,
+        options: &Options,
+        events: Events,
+    ) -> Result<Judgement> {
         let mut judgement = self.unjudged(problem.problem());
         match self.fill_in(&mut judgement, problem, submission, options, events) {
             Err(error) if error.is::<Unjudgeable>() || error.is::<MissingToolchain>() => Err(error),

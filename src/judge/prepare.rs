@@ -41,7 +41,11 @@ impl Prepared {
 
     pub fn time_limit_for(&self, language: &str) -> Result<Duration> {
         let allowance = self.tools.judge.languages().get(language)?.time_allowance;
-        Ok(if self.problem().limits.allowances { self.time_limit.mul_f64(allowance) } else { self.time_limit })
+        Ok(if self.problem().limits.allowances {
+            self.time_limit.mul_f64(allowance)
+        } else {
+            self.time_limit
+        })
     }
 
     /// A hash of all in the problem that can change a judgement.
@@ -112,7 +116,8 @@ impl Tools {
         let sample = |test: &Test| {
             let case = self.case(test)?;
             let input = test.shown_input.clone().map_or(case.input, Data::from);
-            let output = test.shown_output.clone().map_or(if plain { case.answer } else { "".into() }, Data::from);
+            let output =
+                test.shown_output.clone().map_or(if plain { case.answer } else { "".into() }, Data::from);
             let as_text = |data: Data| data.excerpt().map(|excerpt| text::unix_lines(&excerpt.text));
             Ok(Sample { name: test.name.clone(), input: as_text(input)?, output: as_text(output)? })
         };
@@ -124,14 +129,21 @@ impl Tools {
         let file = path.metadata().map_err(|cause| files::unreadable(path, &cause))?;
         ensure!(file.is_file(), "{}: is not a plain file; put one in its place", path.display());
         let limit = ByteSize(TEST_FILE_LIMIT);
-        ensure!(file.len() <= limit.0, "{}: larger than the limit of {limit}; use a smaller test", path.display());
+        ensure!(
+            file.len() <= limit.0,
+            "{}: larger than the limit of {limit}; use a smaller test",
+            path.display()
+        );
         let data = Data::from(std::path::absolute(path)?);
         if self.problem.exact_data { Ok(data) } else { clean(data, &self.judge.cache) }
     }
 
     /// Fails if the input is invalid. A pass is remembered, so that a rerun checks only what changed.
     pub fn ensure_valid(&self, test: &Test, input: &Data) -> Result<()> {
-        let mut key = self.key_of(None)?.with(input.hash()?).with(format!("{:?}", (&test.validator_args, &test.program_args)));
+        let mut key = self
+            .key_of(None)?
+            .with(input.hash()?)
+            .with(format!("{:?}", (&test.validator_args, &test.program_args)));
         for validator in &self.problem.validators {
             key = key.with(self.key_of(Some(validator))?.hex());
         }
@@ -179,7 +191,8 @@ impl Tools {
             Checker::Path => self.key_of(None)?,
             built_in => Key::new().with(format!("{built_in:?}")),
         };
-        let interactor = self.problem.interactor.as_ref().map(|program| self.key_of(Some(program))).transpose()?;
+        let interactor =
+            self.problem.interactor.as_ref().map(|program| self.key_of(Some(program))).transpose()?;
         Ok(checker.with_all(interactor.map(|key| key.hex())))
     }
 }

@@ -47,10 +47,18 @@ pub(super) fn build(judge: &Judge, problem: &Problem, program: &Program) -> Resu
 }
 
 /// Examines a submission under the problem's rules: its languages, and the files that it includes.
-pub(super) fn examine(languages: &Languages, problem: &Problem, submission: &Submission) -> Result<language::Program> {
+pub(super) fn examine(
+    languages: &Languages,
+    problem: &Problem,
+    submission: &Submission,
+) -> Result<language::Program> {
     let program = languages.examine(submission)?;
     if let Some(allowed) = problem.languages.as_ref().filter(|allowed| !allowed.contains(&program.language)) {
-        bail!(Unjudgeable(format!("this problem does not take {}; use {}", program.language, allowed.join(" or "))));
+        bail!(Unjudgeable(format!(
+            "this problem does not take {}; use {}",
+            program.language,
+            allowed.join(" or ")
+        )));
     }
     let Some(folder) = problem.included.get(&program.language).or(problem.included.get("default")) else {
         return Ok(program);

@@ -36,13 +36,15 @@ impl Prepared {
     /// Runs a fresh input, which the solver answers. The result always has its evidence.
     pub fn try_input(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
         let input = Data::from(input.to_vec());
-        let answer = if self.problem().interactor.is_some() { "".into() } else { self.tools.solve(&input)? };
+        let answer =
+            if self.problem().interactor.is_some() { "".into() } else { self.tools.solve(&input)? };
         Run::new(self, executable, &self.tools.fresh_test())?.judge(&Case { input, answer }, true)
     }
 
     /// Runs an input that nothing checks, so AC means only that the program ended well.
     pub fn run_unchecked(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
-        let (test, case) = (self.tools.fresh_test(), Case { input: input.to_vec().into(), answer: "".into() });
+        let (test, case) =
+            (self.tools.fresh_test(), Case { input: input.to_vec().into(), answer: "".into() });
         let run = Run::new(self, executable, &test)?;
         let mut pass = run.alone(&case.input)?;
         pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
@@ -66,10 +68,21 @@ impl<'a> Run<'a> {
     fn new(problem: &'a Prepared, executable: &'a Executable, test: &'a Test) -> Result<Self> {
         let cpu = problem.time_limit_for(&executable.language)?;
         let (memory, output) = (problem.problem().limits.memory, problem.problem().limits.output);
-        let limits = Limits { cpu, wall: cpu * 2 + WALL_SLACK, memory, output, scratch: SCRATCH_BYTES, processes: false };
+        let limits = Limits {
+            cpu,
+            wall: cpu * 2 + WALL_SLACK,
+            memory,
+            output,
+            scratch: SCRATCH_BYTES,
+            processes: false,
+        };
         let mut files = Vec::new();
         if let Some(folder) = &test.files {
-            files.extend(files::descendants(folder)?.into_iter().map(|path| (files::relative(&path, folder).into(), path)));
+            files.extend(
+                files::descendants(folder)?
+                    .into_iter()
+                    .map(|path| (files::relative(&path, folder).into(), path)),
+            );
         }
         Ok(Self { problem, executable, test, limits, files })
     }
@@ -100,11 +113,16 @@ impl<'a> Run<'a> {
                 pass.transcript.insert_str(0, &transcript);
                 return Ok((pass, TestResult { cpu_ms, wall_ms, memory_kib, ..result }));
             };
-            ensure!(result.verdict == Verdict::Ac, "the checker wrote nextpass.in but rejected; correct the checker");
+            ensure!(
+                result.verdict == Verdict::Ac,
+                "the checker wrote nextpass.in but rejected; correct the checker"
+            );
             transcript += &self.transcript_of(&case, pass)?;
             case.input = next_input;
         }
-        bail!("the checker asks for more than {most_passes} passes; raise the problem's limit, or correct the checker")
+        bail!(
+            "the checker asks for more than {most_passes} passes; raise the problem's limit, or correct the checker"
+        )
     }
 
     fn transcript_of(&self, case: &Case, pass: Pass) -> Result<String> {
@@ -130,13 +148,21 @@ impl<'a> Run<'a> {
         // An interactor that gives up first decides, since the program only suffers what follows.
         let rejected = !ruling.as_ref().is_ok_and(|ruling| ruling.accepted);
         let hung_up_on = talk.interactor_ended_first && talk.program.end == End::Signalled(libc::SIGPIPE);
-        let decides = (talk.interactor_ended_first && rejected) || hung_up_on || self.ended_well(&talk.program);
+        let decides =
+            (talk.interactor_ended_first && rejected) || hung_up_on || self.ended_well(&talk.program);
         let ruling = decides.then_some(ruling).transpose()?;
-        Ok(Pass { outcome: talk.program, output: "".into(), ruling, transcript: talk.transcript, deadlocked: talk.deadlocked })
+        Ok(Pass {
+            outcome: talk.program,
+            output: "".into(),
+            ruling,
+            transcript: talk.transcript,
+            deadlocked: talk.deadlocked,
+        })
     }
 
     fn alone(&self, input: &Data) -> Result<Pass> {
-        let outcome = self.problem.tools.judge.sandbox.run(&Request { stdin: input.as_input(), ..self.request() })?;
+        let outcome =
+            self.problem.tools.judge.sandbox.run(&Request { stdin: input.as_input(), ..self.request() })?;
         let output = outcome.stdout.try_clone()?.into();
         Ok(Pass { outcome, output, ruling: None, transcript: String::new(), deadlocked: false })
     }
@@ -155,7 +181,9 @@ impl<'a> Run<'a> {
     fn result(&self, pass: &Pass) -> TestResult {
         let (verdict, message) = match &pass.ruling {
             Some(ruling) => (if ruling.accepted { Verdict::Ac } else { Verdict::Wa }, ruling.message.clone()),
-            None if pass.deadlocked => (Verdict::Tle, "the program and the interactor each waited for the other".into()),
+            None if pass.deadlocked => {
+                (Verdict::Tle, "the program and the interactor each waited for the other".into())
+            }
             None => self.failure(&pass.outcome),
         };
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
@@ -172,7 +200,9 @@ impl<'a> Run<'a> {
     fn failure(&self, outcome: &Outcome) -> (Verdict, String) {
         let end = match outcome.end {
             End::Exited(_) | End::Signalled(_) if outcome.cpu > self.limits.cpu => End::CpuLimit,
-            End::Exited(_) | End::Signalled(_) if self.executable.ran_out_of_memory(&outcome.stderr) => End::MemoryLimit,
+            End::Exited(_) | End::Signalled(_) if self.executable.ran_out_of_memory(&outcome.stderr) => {
+                End::MemoryLimit
+            }
             end => end,
         };
         let words = describe(end, &self.limits);
@@ -180,7 +210,9 @@ impl<'a> Run<'a> {
             End::CpuLimit | End::WallLimit => (Verdict::Tle, words),
             End::MemoryLimit => (Verdict::Mle, words),
             End::OutputLimit => (Verdict::Ole, words),
-            End::Exited(_) | End::Signalled(_) => (Verdict::Rte, self.executable.crash(&outcome.stderr).unwrap_or(words)),
+            End::Exited(_) | End::Signalled(_) => {
+                (Verdict::Rte, self.executable.crash(&outcome.stderr).unwrap_or(words))
+            }
         }
     }
 
@@ -224,8 +256,12 @@ impl<'a> Run<'a> {
 pub(super) fn describe(end: End, limits: &Limits) -> String {
     match end {
         End::Exited(status) => format!("exited with status {status}"),
-        End::Signalled(libc::SIGSEGV) => "segmentation fault (a bad index or pointer, or endless recursion)".into(),
-        End::Signalled(libc::SIGABRT) => "aborted (a failed assertion, an uncaught exception or a damaged heap)".into(),
+        End::Signalled(libc::SIGSEGV) => {
+            "segmentation fault (a bad index or pointer, or endless recursion)".into()
+        }
+        End::Signalled(libc::SIGABRT) => {
+            "aborted (a failed assertion, an uncaught exception or a damaged heap)".into()
+        }
         End::Signalled(libc::SIGFPE) => "arithmetic error (division or remainder by zero)".into(),
         End::Signalled(libc::SIGILL | libc::SIGTRAP) => "illegal instruction (undefined behaviour)".into(),
         End::Signalled(libc::SIGBUS) => "bus error (a bad pointer)".into(),

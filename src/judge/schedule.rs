@@ -12,7 +12,12 @@ use crate::language::Executable;
 use crate::problem::{Group, Member, PassesIf, Problem, Verdict};
 
 /// One entry for each of the problem's tests; `None` where it was skipped.
-pub fn run_tests(problem: &Prepared, executable: &Executable, options: &Options, events: Events) -> Vec<Option<TestResult>> {
+pub fn run_tests(
+    problem: &Prepared,
+    executable: &Executable,
+    options: &Options,
+    events: Events,
+) -> Vec<Option<TestResult>> {
     let schedule = Schedule::new(problem.problem(), options);
     let total = schedule.skipped.iter().filter(|skipped| !**skipped).count();
     events(Event::Running { total });
@@ -59,7 +64,17 @@ impl<'a> Schedule<'a> {
             note_spoils(group, &problem.groups.iter().collect::<Vec<_>>(), &[], &mut spoils);
         }
         let (results, explained) = (vec![None; count], HashSet::new());
-        Self { problem, extent: options.extent, skipped, results, started: 0, taken: 0, group_of, spoils, explained }
+        Self {
+            problem,
+            extent: options.extent,
+            skipped,
+            results,
+            started: 0,
+            taken: 0,
+            group_of,
+            spoils,
+            explained,
+        }
     }
 
     fn start_next(&mut self) -> Option<usize> {
@@ -108,7 +123,9 @@ impl<'a> Schedule<'a> {
 /// `above` is what the failure of `group` as a whole spoils.
 fn note_spoils(group: &Group, siblings: &[&Group], above: &[Range<usize>], spoils: &mut [Vec<Range<usize>>]) {
     let mut spoiled = if group.passes_if == PassesIf::AllPass { above.to_vec() } else { Vec::new() };
-    spoiled.extend(siblings.iter().filter(|other| other.requires.contains(&group.name)).map(|other| span(other)));
+    spoiled.extend(
+        siblings.iter().filter(|other| other.requires.contains(&group.name)).map(|other| span(other)),
+    );
     if group.stops_at_failure {
         spoiled.push(span(group));
     }

@@ -9,7 +9,8 @@ pub fn add_up(judgement: &mut Judgement, problem: &Problem, results: Vec<Option<
     let groups: Vec<&Group> = problem.groups.iter().collect();
     let scores: Vec<f64> = groups.iter().map(|group| grade(group, &groups, &results).score).collect();
     judgement.score = round_points(scores.iter().sum());
-    judgement.groups = groups.iter().zip(scores).map(|(group, score)| summarise(group, score, &results)).collect();
+    judgement.groups =
+        groups.iter().zip(scores).map(|(group, score)| summarise(group, score, &results)).collect();
     judgement.tests = results.into_iter().flatten().collect();
     judgement.tests.iter_mut().for_each(|test| test.score = round_points(test.score));
     judgement.verdict = verdict(judgement.tests.iter()).unwrap_or(Verdict::Ac);
@@ -24,7 +25,8 @@ fn verdict<'a>(tests: impl Iterator<Item = &'a TestResult>) -> Option<Verdict> {
 }
 
 fn summarise(group: &Group, score: f64, results: &Results) -> GroupResult {
-    let run: Vec<&TestResult> = group.tests().into_iter().filter_map(|index| results[index].as_ref()).collect();
+    let run: Vec<&TestResult> =
+        group.tests().into_iter().filter_map(|index| results[index].as_ref()).collect();
     GroupResult {
         verdict: verdict(run.iter().copied()),
         score: round_points(score),
@@ -50,9 +52,10 @@ fn grade(group: &Group, siblings: &[&Group], results: &Results) -> Grade {
     for member in &group.members {
         let grade = match member {
             Member::Group(inner) => grade(inner, &subgroups, results),
-            Member::Test(index) => {
-                Grade { passed: test_passed(*index), score: results[*index].as_ref().map_or(0.0, |test| test.score) }
-            }
+            Member::Test(index) => Grade {
+                passed: test_passed(*index),
+                score: results[*index].as_ref().map_or(0.0, |test| test.score),
+            },
         };
         let stops = !grade.passed && group.stops_at_failure;
         grades.push(grade);

@@ -59,7 +59,9 @@ fn measure(problem: &Prepared, timed: Vec<(Submission, Vec<usize>)>) -> Result<f
         if let Some(error) = judgement.error {
             anyhow::bail!(error);
         }
-        times.extend(judgement.tests.iter().filter(|test| test.verdict != Verdict::Tle).map(|test| test.cpu_ms));
+        times.extend(
+            judgement.tests.iter().filter(|test| test.verdict != Verdict::Tle).map(|test| test.cpu_ms),
+        );
     }
     times.into_iter().reduce(f64::max).with_context(|| {
         let name = &problem.problem().name;

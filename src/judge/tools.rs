@@ -53,7 +53,10 @@ impl Tools {
         args.push(format!("seed={seed}"));
         let options: Vec<&str> = args.iter().map(String::as_str).collect();
         let input = self.ask(Question { verb: "generate", options: &options, ..Question::default() })?;
-        Ok(input.map_err(|why| anyhow!("the model cannot generate `{}`: {why}", args.join(" ")))?.into_bytes().into())
+        Ok(input
+            .map_err(|why| anyhow!("the model cannot generate `{}`: {why}", args.join(" ")))?
+            .into_bytes()
+            .into())
     }
 
     pub fn can_solve(&self) -> bool {
@@ -72,11 +75,13 @@ impl Tools {
     /// Why the input is invalid, if it is.
     pub fn validate(&self, test: &Test, input: &Data) -> Result<Option<String>> {
         if self.problem.model.is_some()
-            && let Err(why) = self.ask(Question { verb: "validate", input: &input.text()?, ..Question::default() })?
+            && let Err(why) =
+                self.ask(Question { verb: "validate", input: &input.text()?, ..Question::default() })?
         {
             return Ok(Some(why));
         }
-        let mut objections = self.problem.validators.iter().map(|validator| self.validate_with(validator, test, input));
+        let mut objections =
+            self.problem.validators.iter().map(|validator| self.validate_with(validator, test, input));
         objections.find_map(Result::transpose).transpose()
     }
 
@@ -103,7 +108,8 @@ impl Tools {
     /// Puts a question to the model. The inner error is the model's own refusal.
     pub fn ask(&self, question: Question) -> Result<Result<String, String>> {
         let model = self.model()?;
-        let options: Vec<&str> = model.options.iter().map(String::as_str).chain(question.options.iter().copied()).collect();
+        let options: Vec<&str> =
+            model.options.iter().map(String::as_str).chain(question.options.iter().copied()).collect();
         let question = Question { options: &options, ..question };
         match &model.code {
             ModelCode::Bundled(answer) => Ok(answer(&question)),
@@ -118,7 +124,10 @@ impl Tools {
 
     fn model(&self) -> Result<&Model> {
         let name = &self.problem.name;
-        self.problem.model.as_ref().with_context(|| format!("{name}: has no model; add a [model] table to problem.toml"))
+        self.problem
+            .model
+            .as_ref()
+            .with_context(|| format!("{name}: has no model; add a [model] table to problem.toml"))
     }
 
     /// A hash of all that makes `program`, or else the model, behave as it does.
@@ -135,8 +144,15 @@ impl Tools {
     }
 
     pub(super) fn executable(&self, program: &Program) -> Result<Executable> {
-        let slot = self.built.lock().unwrap_or_else(PoisonError::into_inner).entry(program.clone()).or_default().clone();
-        let build = || program::build(&self.judge, &self.problem, program).map_err(|error| format!("{error:#}"));
+        let slot = self
+            .built
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(program.clone())
+            .or_default()
+            .clone();
+        let build =
+            || program::build(&self.judge, &self.problem, program).map_err(|error| format!("{error:#}"));
         slot.get_or_init(build).clone().map_err(anyhow::Error::msg)
     }
 
@@ -169,6 +185,10 @@ impl Tools {
     pub(super) fn fault(&self, program: &Program, outcome: &Outcome, rule: &str) -> anyhow::Error {
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let (name, how) = (self.problem.show(&program.path), run::describe(outcome.end, &self.limits()));
-        anyhow!(format!("{name}: {how}{rule}; correct that program\n{}", text::shorten(&stderr, 2000)).trim_end().to_owned())
+        anyhow!(
+            format!("{name}: {how}{rule}; correct that program\n{}", text::shorten(&stderr, 2000))
+                .trim_end()
+                .to_owned()
+        )
     }
 }

@@ -114,7 +114,10 @@ impl Group {
     }
 
     pub fn subgroups(&self) -> Vec<&Group> {
-        self.members.iter().filter_map(|member| if let Member::Group(group) = member { Some(group) } else { None }).collect()
+        self.members
+            .iter()
+            .filter_map(|member| if let Member::Group(group) = member { Some(group) } else { None })
+            .collect()
     }
 }
 

@@ -16,7 +16,8 @@ use anyhow::{Result, bail};
 pub use bundled::bundled_names;
 pub use group::{Aggregate, Group, Member, PassesIf, Recipe, Test, round_points};
 pub use model::{
-    Checker, Limits, Model, ModelCode, Portable, Problem, Program, Protocol, Statement, StatementFormat, TimeLimit,
+    Checker, Limits, Model, ModelCode, Portable, Problem, Program, Protocol, Statement, StatementFormat,
+    TimeLimit,
 };
 pub use solution::{Demand, Rule, Solution};
 pub use token_rules::TokenRules;
@@ -42,12 +43,16 @@ pub fn load(problem: &Path) -> Result<Problem> {
     } else if bundled_names().contains(&&*name) {
         bundled(&name)
     } else if problem.is_dir() {
-        bail!("{name}: has no problem.toml; add one with `title = \"…\"`, or start a problem with `minos new`")
+        bail!(
+            "{name}: has no problem.toml; add one with `title = \"…\"`, or start a problem with `minos new`"
+        )
     } else if problem.exists() {
         bail!("{name}: is a file, not a problem; name the problem's folder")
     } else {
         let nearest = text::nearest(&name, bundled_names()).unwrap_or_default();
-        bail!("{name}: no such folder or bundled problem; did you mean `{nearest}`? `minos list` names them all")
+        bail!(
+            "{name}: no such folder or bundled problem; did you mean `{nearest}`? `minos list` names them all"
+        )
     }
 }
 

@@ -62,7 +62,9 @@ impl Problem {
 
     /// Makes the generated tests afresh from `seed`. Samples stay, as the statement shows them.
     pub fn reseed(&mut self, seed: &str) -> Result<()> {
-        let takes_seed = |test: &Test| !test.is_sample() && test.recipe.as_ref().is_some_and(|recipe| recipe.program.is_none());
+        let takes_seed = |test: &Test| {
+            !test.is_sample() && test.recipe.as_ref().is_some_and(|recipe| recipe.program.is_none())
+        };
         ensure!(
             self.tests.iter().any(takes_seed),
             "{}: no test is generated from a seed; leave out --seed, or add generator calls to problem.toml",
@@ -128,7 +130,9 @@ impl Statement {
 
     /// Keeps the format that shows best for each language, with English first.
     pub fn keep_best(statements: &mut Vec<Self>) {
-        statements.sort_by_key(|statement| (statement.language != "en", statement.language.clone(), statement.format));
+        statements.sort_by_key(|statement| {
+            (statement.language != "en", statement.language.clone(), statement.format)
+        });
         statements.dedup_by(|a, b| a.language == b.language);
     }
 }
@@ -169,7 +173,10 @@ impl Default for Limits {
 pub enum TimeLimit {
     Given(Duration),
     /// The least multiple of `step` that is `factor` times the slowest run that must not time out.
-    Derived { factor: f64, step: Duration },
+    Derived {
+        factor: f64,
+        step: Duration,
+    },
 }
 
 #[derive(Clone, Debug, Default)]

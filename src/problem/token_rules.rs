@@ -18,7 +18,8 @@ impl TokenRules {
             let mut set = |tolerances: &mut [&mut Option<f64>]| {
                 let value = flags.next().and_then(|value| value.parse::<f64>().ok());
                 let value = value.filter(|value| value.is_finite() && *value >= 0.0);
-                let value = value.with_context(|| format!("`{flag}` needs a number of 0 or more after it"))?;
+                let value =
+                    value.with_context(|| format!("`{flag}` needs a number of 0 or more after it"))?;
                 for tolerance in tolerances {
                     ensure!(tolerance.replace(value).is_none(), "`{flag}` sets a tolerance twice; keep one");
                 }
@@ -29,7 +30,9 @@ impl TokenRules {
                 "space_change_sensitive" => rules.space_sensitive = true,
                 "float_absolute_tolerance" => set(&mut [&mut rules.absolute_tolerance])?,
                 "float_relative_tolerance" => set(&mut [&mut rules.relative_tolerance])?,
-                "float_tolerance" => set(&mut [&mut rules.absolute_tolerance, &mut rules.relative_tolerance])?,
+                "float_tolerance" => {
+                    set(&mut [&mut rules.absolute_tolerance, &mut rules.relative_tolerance])?
+                }
                 _ => bail!("`{flag}` is not a flag of the default validator; remove it, or add a validator"),
             }
         }

@@ -24,9 +24,15 @@ pub fn compare_in_order(output: impl BufRead, answer: impl BufRead) -> io::Resul
             (Some(got), Some(expected)) if got == expected => continue,
             (Some(got), Some(expected)) => {
                 let column = 1 + got.iter().zip(&expected).take_while(|(a, b)| a == b).count();
-                format!("line {number} differs from column {column}: expected {}, got {}", quote(&expected), quote(&got))
+                format!(
+                    "line {number} differs from column {column}: expected {}, got {}",
+                    quote(&expected),
+                    quote(&got)
+                )
             }
-            (None, Some(expected)) => format!("the output ends before line {number}, which is {}", quote(&expected)),
+            (None, Some(expected)) => {
+                format!("the output ends before line {number}, which is {}", quote(&expected))
+            }
             (Some(got), None) => format!("line {number}: extra text after the answer: {}", quote(&got)),
         };
         return Ok(Some(difference));

@@ -46,15 +46,26 @@ impl Tools {
         self.run_checker(checker, test, case, output, &mut Feedback::default())
     }
 
-    pub(super) fn check_pass(&self, test: &Test, case: &Case, output: &Data, feedback: &mut Feedback) -> Result<Ruling> {
+    pub(super) fn check_pass(
+        &self,
+        test: &Test,
+        case: &Case,
+        output: &Data,
+        feedback: &mut Feedback,
+    ) -> Result<Ruling> {
         let difference = match &self.problem.checker {
-            Checker::Tokens => tokens::compare(output.open()?, case.answer.open()?, &TokenRules::parse(&test.checker_args)?)?,
+            Checker::Tokens => {
+                tokens::compare(output.open()?, case.answer.open()?, &TokenRules::parse(&test.checker_args)?)?
+            }
             Checker::Exact => lines::compare_in_order(output.open()?, case.answer.open()?)?,
             Checker::Lines => lines::compare_in_any_order(output.open()?, case.answer.open()?)?,
             Checker::Path => return self.replay(test, case, output),
             Checker::Program(checker) => return self.run_checker(checker, test, case, output, feedback),
             Checker::Interactor => {
-                bail!("{}: is interactive, so there is no output to check; use `minos judge`", self.problem.name)
+                bail!(
+                    "{}: is interactive, so there is no output to check; use `minos judge`",
+                    self.problem.name
+                )
             }
         };
         Ok(difference.map_or_else(|| Ruling::accept(test), Ruling::reject))
@@ -71,7 +82,9 @@ impl Tools {
         match (word, share) {
             ("accepted", _) => Ok(Ruling { message, ..Ruling::accept(test) }),
             ("wrong", _) => Ok(Ruling::reject(message)),
-            (_, Some(share @ 0.0..=1.0)) => Ok(Ruling { score: test.points * share, message, ..Ruling::accept(test) }),
+            (_, Some(share @ 0.0..=1.0)) => {
+                Ok(Ruling { score: test.points * share, message, ..Ruling::accept(test) })
+            }
             _ => bail!("{message}; the test data is wrong, so make its answer again"),
         }
     }
@@ -79,5 +92,8 @@ impl Tools {
 
 /// A piece of an output or an answer, short enough for a message.
 fn quote(bytes: &[u8]) -> String {
-    format!("`{}`", text::printable_line(&text::shorten(&String::from_utf8_lossy(&bytes[..bytes.len().min(400)]), 60)))
+    format!(
+        "`{}`",
+        text::printable_line(&text::shorten(&String::from_utf8_lossy(&bytes[..bytes.len().min(400)]), 60))
+    )
 }

@@ -29,7 +29,8 @@ impl Feedback {
 
     fn collect(scratch: &Path) -> Result<Self> {
         let folder = scratch.join(FEEDBACK);
-        let open = |path: &std::path::PathBuf| Ok((files::relative(path, &folder), files::open(path)?.into()));
+        let open =
+            |path: &std::path::PathBuf| Ok((files::relative(path, &folder), files::open(path)?.into()));
         files::descendants(&folder)?.iter().map(open).collect::<Result<_>>().map(Self)
     }
 
@@ -83,7 +84,8 @@ impl Tools {
             self.judge.sandbox.converse(program, &request)?
         };
         *feedback = Feedback::collect(scratch.path())?;
-        let ruling = match (self.ruling(interactor, test, &talk.interactor, feedback), &self.problem.checker) {
+        let ruling = match (self.ruling(interactor, test, &talk.interactor, feedback), &self.problem.checker)
+        {
             (Ok(ruling), Checker::Program(checker)) if ruling.accepted => {
                 let written = feedback.0.remove(TESTLIB_OUTPUT).unwrap_or_else(|| "".into());
                 self.check_with(checker, test, case, &written)
@@ -104,7 +106,9 @@ impl Tools {
     ) -> Result<Request<'a>> {
         let mut request = self.request(program, [""; 0])?;
         request.files.push((FEEDBACK.into(), Input::Empty));
-        request.files.extend(feedback.0.iter().map(|(name, data)| (format!("{FEEDBACK}{name}").into(), data.as_input())));
+        request.files.extend(
+            feedback.0.iter().map(|(name, data)| (format!("{FEEDBACK}{name}").into(), data.as_input())),
+        );
         let input = expose(&mut request, "input", &case.input);
         let answer = expose(&mut request, "answer", &case.answer);
         let arguments = match (program.protocol, output) {
@@ -119,7 +123,13 @@ impl Tools {
         Ok(request)
     }
 
-    fn ruling(&self, program: &Program, test: &Test, outcome: &Outcome, feedback: &Feedback) -> Result<Ruling> {
+    fn ruling(
+        &self,
+        program: &Program,
+        test: &Test,
+        outcome: &Outcome,
+        feedback: &Feedback,
+    ) -> Result<Ruling> {
         let (ruling, rule) = match program.protocol {
             Protocol::Icpc => (icpc_ruling(test, outcome, feedback)?, ", where 42 accepts and 43 rejects"),
             Protocol::Testlib => (testlib_ruling(test, outcome)?, ""),
@@ -151,7 +161,9 @@ fn icpc_ruling(test: &Test, outcome: &Outcome, feedback: &Feedback) -> Result<Op
         return Ok(Some(Ruling { jury_message, ..Ruling::reject(message) }));
     }
     let score = match (feedback.number("score.txt")?, feedback.number("score_multiplier.txt")?) {
-        (Some(_), Some(_)) => bail!("the checker wrote both score.txt and score_multiplier.txt; it must write one"),
+        (Some(_), Some(_)) => {
+            bail!("the checker wrote both score.txt and score_multiplier.txt; it must write one")
+        }
         (Some(score), None) => within_points(score, test)?,
         (None, Some(share)) => within_points(share * test.points, test)?,
         (None, None) => test.points,
@@ -165,8 +177,10 @@ fn testlib_ruling(test: &Test, outcome: &Outcome) -> Result<Option<Ruling>> {
         End::Exited(0) => Some(Ruling::accept(test)),
         End::Exited(1 | 2 | 4 | 8) => Some(Ruling::reject(message)),
         End::Exited(7) => {
-            let points = message.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
-            let points = points.with_context(|| format!("the checker gave no number of points in `{message}`"))?;
+            let points =
+                message.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+            let points =
+                points.with_context(|| format!("the checker gave no number of points in `{message}`"))?;
             let score = within_points(points, test)?;
             Some(Ruling { accepted: true, score, message, ..Ruling::default() })
         }

@@ -14,7 +14,10 @@ pub fn compare(output: impl BufRead, answer: impl BufRead, rules: &TokenRules) -
     loop {
         skip_what_is_identical(&mut output, &mut answer)?;
         if rules.space_sensitive && !same_space(&mut output, &mut answer)? {
-            return Ok(Some(format!("line {}: the spaces or line breaks differ from the answer's", output.line)));
+            return Ok(Some(format!(
+                "line {}: the spaces or line breaks differ from the answer's",
+                output.line
+            )));
         }
         output.next_token()?;
         answer.next_token()?;
@@ -26,7 +29,8 @@ pub fn compare(output: impl BufRead, answer: impl BufRead, rules: &TokenRules) -
             (false, false) if same_token(&mut output, &mut answer, rules)? => continue,
             (false, false) => {
                 let (got, expected) = (&output.piece, &answer.piece);
-                let by_case = if got.eq_ignore_ascii_case(expected) { " (upper and lower case differ)" } else { "" };
+                let by_case =
+                    if got.eq_ignore_ascii_case(expected) { " (upper and lower case differ)" } else { "" };
                 format!("line {line}: expected {}, got {}{by_case}", quote(expected), quote(got))
             }
         };
@@ -39,10 +43,14 @@ fn is_space(byte: u8) -> bool {
 }
 
 /// A right output is mostly the answer byte for byte, and that part needs no splitting.
-fn skip_what_is_identical(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>) -> io::Result<()> {
+fn skip_what_is_identical(
+    output: &mut Tokens<impl BufRead>,
+    answer: &mut Tokens<impl BufRead>,
+) -> io::Result<()> {
     const BLOCK: usize = 512;
     let (got, expected) = (output.reader.fill_buf()?, answer.reader.fill_buf()?);
-    let blocks = got.chunks_exact(BLOCK).zip(expected.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+    let blocks =
+        got.chunks_exact(BLOCK).zip(expected.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
     if let Some(last_space) = got[..blocks * BLOCK].iter().rposition(|&byte| is_space(byte)) {
         output.line += memchr::memchr_iter(b'\n', &got[..last_space]).count();
         output.reader.consume(last_space);
@@ -61,7 +69,11 @@ fn same_space(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRea
     }
 }
 
-fn same_token(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>, rules: &TokenRules) -> io::Result<bool> {
+fn same_token(
+    output: &mut Tokens<impl BufRead>,
+    answer: &mut Tokens<impl BufRead>,
+    rules: &TokenRules,
+) -> io::Result<bool> {
     if rules.compares_numbers()
         && let Some(expected) = number(&answer.piece)
     {
@@ -111,7 +123,8 @@ impl<R: BufRead> Tokens<R> {
         self.piece.clear();
         loop {
             let buffer = self.reader.fill_buf()?;
-            let length = buffer.iter().take(PIECE - self.piece.len()).take_while(|&&byte| !is_space(byte)).count();
+            let length =
+                buffer.iter().take(PIECE - self.piece.len()).take_while(|&&byte| !is_space(byte)).count();
             let goes_on = length > 0 && length == buffer.len();
             self.piece.extend_from_slice(&buffer[..length]);
             self.reader.consume(length);
@@ -133,7 +146,9 @@ mod tests {
 
     fn accepts(flags: &str, output: &[u8], answer: &[u8]) -> bool {
         let rules = TokenRules::parse(&shlex::split(flags).unwrap()).unwrap();
-        compare(BufReader::with_capacity(1500, output), BufReader::with_capacity(1100, answer), &rules).unwrap().is_none()
+        compare(BufReader::with_capacity(1500, output), BufReader::with_capacity(1100, answer), &rules)
+            .unwrap()
+            .is_none()
     }
 
     #[test]

@@ -8,7 +8,11 @@ use crate::problem::{Checker, Problem, Program};
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 /// The checker and its arguments.
-pub fn choose(spec: &CheckerSpec, program: Option<Program>, problem: &Problem) -> Result<(Checker, Vec<String>)> {
+pub fn choose(
+    spec: &CheckerSpec,
+    program: Option<Program>,
+    problem: &Problem,
+) -> Result<(Checker, Vec<String>)> {
     use CheckerKind::{Exact, Floats, Lines, Path, Program, Tokens};
     let kind = spec.kind.unwrap_or(match () {
         () if program.is_some() || problem.interactor.is_some() => Program,
@@ -24,15 +28,24 @@ pub fn choose(spec: &CheckerSpec, program: Option<Program>, problem: &Problem) -
         ("`interactor`", problem.interactor.is_some(), kind == Program),
         ("`passes`", problem.passes.is_some(), kind == Program),
     ] {
-        ensure!(applies || !given, "{key} has no effect with this checker; remove it, or change the checker's `kind`");
+        ensure!(
+            applies || !given,
+            "{key} has no effect with this checker; remove it, or change the checker's `kind`"
+        );
     }
     let case = (spec.ignore_case != Some(true)).then(|| "case_sensitive".to_owned());
     Ok(match kind {
         Tokens => (Checker::Tokens, case.into_iter().collect()),
         Floats => {
             let tolerance = spec.tolerance.unwrap_or(DEFAULT_TOLERANCE);
-            ensure!(tolerance.is_finite() && tolerance >= 0.0, "`tolerance` is out of range; give one like 1e-6");
-            (Checker::Tokens, case.into_iter().chain(["float_tolerance".into(), format!("{tolerance:e}")]).collect())
+            ensure!(
+                tolerance.is_finite() && tolerance >= 0.0,
+                "`tolerance` is out of range; give one like 1e-6"
+            );
+            (
+                Checker::Tokens,
+                case.into_iter().chain(["float_tolerance".into(), format!("{tolerance:e}")]).collect(),
+            )
         }
         Exact => (Checker::Exact, Vec::new()),
         Lines => (Checker::Lines, Vec::new()),
@@ -47,7 +60,8 @@ pub fn choose(spec: &CheckerSpec, program: Option<Program>, problem: &Problem) -
         }
         Program if problem.interactor.is_some() => (Checker::Interactor, Vec::new()),
         Program => {
-            let program = program.context("a `program` checker needs its file; add `checker` under [programs]")?;
+            let program =
+                program.context("a `program` checker needs its file; add `checker` under [programs]")?;
             (Checker::Program(program), Vec::new())
         }
     })

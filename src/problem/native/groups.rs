@@ -44,12 +44,16 @@ fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem
         for (name, call) in &group.tests {
             let name = format!("{}/{name}", group.name);
             let plain = files::archive::safe_name(&name).is_ok_and(|safe| safe == name);
-            ensure!(plain && !name.split('/').any(files::is_litter), "`{name}` cannot name a file; rename the test");
+            ensure!(
+                plain && !name.split('/').any(files::is_litter),
+                "`{name}` cannot name a file; rename the test"
+            );
             ensure!(
                 problem.generator.is_some() || problem.model.is_some(),
                 "test `{name}` is a generator call, but there is no generator; add `generator` under [programs]"
             );
-            let args = shlex::split(call).with_context(|| format!("test `{name}` leaves a quote open; close it"))?;
+            let args =
+                shlex::split(call).with_context(|| format!("test `{name}` leaves a quote open; close it"))?;
             let test = tests.entry(name.clone()).or_insert_with(|| Test { name, ..Test::default() });
             test.recipe = Some(Recipe { program: None, args, stored: group.stored.unwrap_or(true) });
             if test.input.is_none() {
@@ -63,9 +67,14 @@ fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem
 fn ensure_complete(test: &Test, problem: &Problem) -> Result<()> {
     let answered = problem.solver.is_some() || problem.model.is_some() || problem.interactor.is_some();
     match (&test.input, &test.answer) {
-        (None, Some(answer)) => bail!("{}: has no input; add the .in file beside it, or remove it", answer.display()),
+        (None, Some(answer)) => {
+            bail!("{}: has no input; add the .in file beside it, or remove it", answer.display())
+        }
         (Some(input), None) if !answered => {
-            bail!("{}: has no answer; add the .ans file beside it, or a `solver` under [programs]", input.display())
+            bail!(
+                "{}: has no answer; add the .ans file beside it, or a `solver` under [programs]",
+                input.display()
+            )
         }
         (None, None) if !answered => {
             bail!("{}: nothing answers test `{}`; add a `solver` under [programs]", super::SPEC, test.name)
@@ -98,12 +107,22 @@ fn complete(mut specs: Vec<GroupSpec>, by_group: &BTreeMap<String, Vec<Test>>) -
     specs.sort_by_key(|spec| spec.name != SAMPLE);
     for (group, tests) in by_group {
         let declared = specs.iter().filter(|spec| spec.name == *group).count();
-        ensure!(declared > 0, "test `{}` is in no group; move it, or add a group named `{group}`", tests[0].name);
+        ensure!(
+            declared > 0,
+            "test `{}` is in no group; move it, or add a group named `{group}`",
+            tests[0].name
+        );
         ensure!(declared == 1, "group `{group}` is declared twice; join the two");
     }
     for GroupSpec { name, points, .. } in &mut specs {
-        ensure!(by_group.contains_key(name), "group `{name}` has no tests; put some in tests/{name}/, or remove it");
-        ensure!(points.is_none_or(|points| (0.0..=1e6).contains(&points)), "group `{name}`: give from 0 to 1000000 points");
+        ensure!(
+            by_group.contains_key(name),
+            "group `{name}` has no tests; put some in tests/{name}/, or remove it"
+        );
+        ensure!(
+            points.is_none_or(|points| (0.0..=1e6).contains(&points)),
+            "group `{name}`: give from 0 to 1000000 points"
+        );
         if name == SAMPLE {
             points.get_or_insert(0.0);
         }

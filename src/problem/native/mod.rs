@@ -13,8 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::spec::{LimitsSpec, ModelSpec, Spec};
 use super::lock::Lock;
 use super::{
-    Demand, Limits, Model, ModelCode, Portable, Problem, Program, Solution, Statement, TimeLimit,
-    Verdict,
+    Demand, Limits, Model, ModelCode, Portable, Problem, Program, Solution, Statement, TimeLimit, Verdict,
 };
 use crate::files::{self, GIB, MIB, text};
 
@@ -57,17 +56,22 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
         validators: program(&programs.validator)?.into_iter().collect(),
         solver: program(&programs.solver)?,
         interactor: program(&programs.interactor)?,
-        portable: Portable { checker: program(&spec.portable.checker)?, validator: program(&spec.portable.validator)? },
+        portable: Portable {
+            checker: program(&spec.portable.checker)?,
+            validator: program(&spec.portable.validator)?,
+        },
         bounds: spec.bounds.clone(),
         ..Problem::default()
     };
-    (problem.checker, problem.checker_args) = checker::choose(&spec.checker, program(&programs.checker)?, &problem)?;
+    (problem.checker, problem.checker_args) =
+        checker::choose(&spec.checker, program(&programs.checker)?, &problem)?;
     Ok(problem)
 }
 
 fn existing(root: &Path, name: &str) -> Result<std::path::PathBuf> {
     let inside = files::archive::safe_name(name).ok().filter(|name| !name.is_empty());
-    let path = root.join(inside.with_context(|| format!("`{name}` is not in the problem's folder; move it there"))?);
+    let path =
+        root.join(inside.with_context(|| format!("`{name}` is not in the problem's folder; move it there"))?);
     ensure!(path.exists(), "names `{name}`, which does not exist; add it, or correct the name");
     Ok(path)
 }
@@ -82,7 +86,10 @@ fn limits(spec: &LimitsSpec) -> Result<Limits> {
     limits.memory = spec.memory.map_or(limits.memory, |size| size.0);
     limits.output = spec.output.map_or(limits.output, |size| size.0);
     ensure!((MIB..=64 * GIB).contains(&limits.memory), "`memory` is out of range; choose from 1MiB to 64GiB");
-    ensure!((1..=super::TEST_FILE_LIMIT).contains(&limits.output), "`output` is out of range; choose from 1B to 2GiB");
+    ensure!(
+        (1..=super::TEST_FILE_LIMIT).contains(&limits.output),
+        "`output` is out of range; choose from 1B to 2GiB"
+    );
     ensure!(
         spec.passes.is_none_or(|passes| (2..=MOST_PASSES).contains(&passes)),
         "`passes` is out of range; choose from 2 to {MOST_PASSES}"

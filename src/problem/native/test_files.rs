@@ -21,7 +21,8 @@ pub fn find(folder: &Path) -> Result<BTreeMap<String, Test>> {
             continue;
         };
         let name = &relative[..stem.len()];
-        let test = tests.entry(name.to_owned()).or_insert_with(|| Test { name: name.to_owned(), ..Test::default() });
+        let test =
+            tests.entry(name.to_owned()).or_insert_with(|| Test { name: name.to_owned(), ..Test::default() });
         match extension {
             "in" => test.input = Some(path),
             "ans" => test.answer = Some(path),

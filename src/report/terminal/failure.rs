@@ -15,7 +15,8 @@ const DIFF_TIME: Duration = Duration::from_millis(200);
 
 pub fn failure(_tools: &Tools, test: &TestResult) -> String {
     let verdict = paint(style::of_verdict(test.verdict), test.verdict.code());
-    let mut shown = format!("{verdict} on {}: {}\n", paint(STRONG, &test.name), text::printable(&test.message));
+    let mut shown =
+        format!("{verdict} on {}: {}\n", paint(STRONG, &test.name), text::printable(&test.message));
     for hint in &test.hints {
         shown += &format!("{} {}\n", paint(WARN, "hint:"), text::printable(hint));
     }
@@ -29,12 +30,19 @@ fn evidence(seen: &Evidence, verdict: Verdict) -> String {
         style::block("input, too large to show whole", &seen.input.text, 1)
     };
     if !seen.transcript.is_empty() {
-        shown += &style::block("transcript (> program, < judge)", &last_lines(&seen.transcript, 2 * LINES), 2 * LINES + 1);
+        shown += &style::block(
+            "transcript (> program, < judge)",
+            &last_lines(&seen.transcript, 2 * LINES),
+            2 * LINES + 1,
+        );
     }
-    if matches!(verdict, Verdict::Wa | Verdict::Ac) && !(seen.output.text.is_empty() && seen.expected.text.is_empty()) {
+    if matches!(verdict, Verdict::Wa | Verdict::Ac)
+        && !(seen.output.text.is_empty() && seen.expected.text.is_empty())
+    {
         shown += &seen.unique.then(|| diff(&seen.expected, &seen.output)).flatten().unwrap_or_else(|| {
             let heading = if seen.unique { "expected" } else { "a right output" };
-            style::block("output", &seen.output.text, LINES) + &style::block(heading, &seen.expected.text, LINES)
+            style::block("output", &seen.output.text, LINES)
+                + &style::block(heading, &seen.expected.text, LINES)
         });
     }
     if !seen.stderr.is_empty() {
@@ -54,7 +62,8 @@ fn last_lines(log: &str, most: usize) -> String {
 
 /// `None` if the two do not differ in the part that was kept.
 fn diff(expected: &Excerpt, output: &Excerpt) -> Option<String> {
-    let (mut old, mut new): (Vec<&str>, Vec<&str>) = (expected.text.lines().collect(), output.text.lines().collect());
+    let (mut old, mut new): (Vec<&str>, Vec<&str>) =
+        (expected.text.lines().collect(), output.text.lines().collect());
     if !(expected.complete && output.complete) && old.len().min(new.len()) > 1 {
         let whole_lines = old.len().min(new.len()) - 1;
         old.truncate(whole_lines);
@@ -73,7 +82,10 @@ fn diff(expected: &Excerpt, output: &Excerpt) -> Option<String> {
             };
             printed[kind] += 1;
             if printed[kind] <= LINES / 2 && shown.lines().count() <= 2 * LINES {
-                shown += &format!("  {}\n", paint(style, &format!("{mark} {}", text::shorten(change.value(), 160))));
+                shown += &format!(
+                    "  {}\n",
+                    paint(style, &format!("{mark} {}", text::shorten(change.value(), 160)))
+                );
             }
         }
     }

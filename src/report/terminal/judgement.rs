@@ -31,10 +31,15 @@ pub fn judgement(tools: &Tools, judgement: &Judgement) -> String {
 
 pub fn ruling(ruling: &Ruling, test: &Test) -> String {
     let verdict = if ruling.accepted { Verdict::Ac } else { Verdict::Wa };
-    let share = (ruling.accepted && ruling.score < test.points).then(|| format!("{:.0}% of the points", ruling.score * 100.0));
-    let said = [&share.unwrap_or_default(), &ruling.message, &ruling.jury_message].map(|part| text::printable(part));
+    let share = (ruling.accepted && ruling.score < test.points)
+        .then(|| format!("{:.0}% of the points", ruling.score * 100.0));
+    let said =
+        [&share.unwrap_or_default(), &ruling.message, &ruling.jury_message].map(|part| text::printable(part));
     let said: Vec<&str> = said.iter().map(String::as_str).filter(|part| !part.is_empty()).collect();
-    format!("{}  {}", paint(style::of_verdict(verdict), verdict.code()), said.join("; ")).trim_end().to_owned() + "\n"
+    format!("{}  {}", paint(style::of_verdict(verdict), verdict.code()), said.join("; "))
+        .trim_end()
+        .to_owned()
+        + "\n"
 }
 
 /// Points as people write them: 30, or 33.33.
@@ -43,8 +48,12 @@ pub fn points(points: f64) -> String {
 }
 
 fn table(judgement: &Judgement) -> String {
-    let width = judgement.groups.iter().map(|group| group.name.chars().count()).fold("group".len(), usize::max);
-    let header = format!("{:width$}  {:7}  {:>9}  {:>13}  {:>8}  {:>10}", "group", "verdict", "passed", "points", "cpu", "memory");
+    let width =
+        judgement.groups.iter().map(|group| group.name.chars().count()).fold("group".len(), usize::max);
+    let header = format!(
+        "{:width$}  {:7}  {:>9}  {:>13}  {:>8}  {:>10}",
+        "group", "verdict", "passed", "points", "cpu", "memory"
+    );
     let rows = judgement.groups.iter().map(|group| row(judgement, group, width));
     paint(FAINT, &header) + "\n" + &rows.collect::<String>()
 }
@@ -69,6 +78,12 @@ fn closing_line(judgement: &Judgement) -> String {
     if *verdict == Verdict::Je {
         return format!("{headline}: a fault of the judge or the problem, not of the submission\n");
     }
-    let conditions = format!("({language}, {} s a test, sandbox: {isolation})", *time_limit_ms as f64 / 1000.0);
-    format!("{headline}, {}/{} points  {}\n", points(judgement.score), points(judgement.max_score), paint(FAINT, &conditions))
+    let conditions =
+        format!("({language}, {} s a test, sandbox: {isolation})", *time_limit_ms as f64 / 1000.0);
+    format!(
+        "{headline}, {}/{} points  {}\n",
+        points(judgement.score),
+        points(judgement.max_score),
+        paint(FAINT, &conditions)
+    )
 }

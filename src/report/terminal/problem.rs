@@ -20,7 +20,8 @@ pub fn problem(problem: &Problem, languages: &Languages, statement: &str, sample
         shown += &format!("\n{}\n", text::printable(statement.trim()));
     }
     for sample in samples {
-        shown += &format!("\n{}", style::block(&format!("{} input", sample.name), &sample.input, SAMPLE_LINES));
+        shown +=
+            &format!("\n{}", style::block(&format!("{} input", sample.name), &sample.input, SAMPLE_LINES));
         shown += &style::block(&format!("{} output", sample.name), &sample.output, SAMPLE_LINES);
     }
     shown
@@ -32,12 +33,15 @@ fn facts(problem: &Problem, languages: &Languages) -> [(&'static str, String); 4
         TimeLimit::Given(limit) => format!("{} s of CPU", limit.as_secs_f64()),
         TimeLimit::Derived { factor, .. } => format!("{factor} times that of the jury's slowest solution"),
     };
-    let slower = languages.all().iter().filter(|language| limits.allowances && language.time_allowance != 1.0);
-    let slower: Vec<String> = slower.map(|language| format!("{} {}×", language.name, language.time_allowance)).collect();
+    let slower =
+        languages.all().iter().filter(|language| limits.allowances && language.time_allowance != 1.0);
+    let slower: Vec<String> =
+        slower.map(|language| format!("{} {}×", language.name, language.time_allowance)).collect();
     if !slower.is_empty() {
         time += &format!(" ({})", slower.join(", "));
     }
-    let groups: Vec<String> = problem.groups.iter().map(|group| format!("{} {}", group.name, points(group.points))).collect();
+    let groups: Vec<String> =
+        problem.groups.iter().map(|group| format!("{} {}", group.name, points(group.points))).collect();
     [
         ("time", time),
         ("memory", ByteSize(limits.memory).to_string()),
