@@ -36,7 +36,6 @@ struct Habits {
     version: Option<String>,
     version_line: String,
     parts: Vec<String>,
-    shared: Vec<String>,
     selectors: Vec<String>,
 }
 
@@ -121,16 +120,8 @@ fn installation(home: &Path, habits: &Habits) -> Vec<PathBuf> {
     let parts =
         parts.filter(|part| !is_personal || !matches!(*part, "bin" | "src")).map(|part| home.join(part));
     parts
-        .chain(habits.shared.iter().flat_map(|pattern| matching(pattern)))
         .filter(|path| path.exists())
         .collect()
-}
-
-fn matching(pattern: &str) -> Vec<PathBuf> {
-    let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
-    let siblings =
-        Path::new(start).parent().and_then(|folder| files::children(folder).ok()).unwrap_or_default();
-    siblings.into_iter().filter(|path| path.to_string_lossy().starts_with(start)).collect()
 }
 
 /// `$NAME/rest`, if the variable is set.
