@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod doctor;
 mod flags;
 mod generate;
 mod judge;
@@ -42,6 +43,8 @@ enum Command {
     Solve(solve::Args),
     /// Write a problem's tests, or compare them with its lock
     Gen(generate::Args),
+    /// Show what works on this machine, and how to mend the rest
+    Doctor(doctor::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -73,6 +76,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Gen(args) => generate::run(args),
+        Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -56,7 +56,8 @@ impl Executable {
     /// `limits.memory` for that heap, and room for itself on top.
     pub fn request(&self, limits: Limits) -> Request<'static> {
         let Launch { language, values, installation, kept, .. } = &*self.launch;
-        let values = values.clone().with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
+        let values =
+            values.clone().with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
         let mut env = vec![("ONLINE_JUDGE".to_owned(), "1".to_owned())];
         env.extend(values.environment(&language.env));
         let memory = limits.memory.saturating_add(language.extra_memory.map_or(0, |size| size.0));

@@ -60,9 +60,7 @@ impl Values {
     pub fn with_memory(self, bytes: u64) -> Self {
         // No JVM starts with a heap under a few MiB, or a stack over 1 GiB.
         let kib = (bytes >> 10).max(8 << 10);
-        self.with("memory_mib", kib >> 10)
-            .with("heap_kib", kib / 10 * 9)
-            .with("stack_kib", kib.min(1 << 20))
+        self.with("memory_mib", kib >> 10).with("heap_kib", kib / 10 * 9).with("stack_kib", kib.min(1 << 20))
     }
 
     fn get(&self, name: &str) -> &[String] {

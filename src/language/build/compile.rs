@@ -20,8 +20,8 @@ pub const OUTPUT: &str = "minos.out";
 const RECORD: &str = "minos.json";
 const LOG_CHARACTERS: usize = 16_000;
 const PYTHON_HELPERS: [(&str, &str); 2] = [
-    ("minos.compile.py", include_str!("../python/compile.py")),
-    ("minos.launch.py", include_str!("../python/launch.py")),
+    (".minos/compile.py", include_str!("../python/compile.py")),
+    (".minos/launch.py", include_str!("../python/launch.py")),
 ];
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),

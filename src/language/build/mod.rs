@@ -50,7 +50,12 @@ struct Workshop<'a> {
 impl Workshop<'_> {
     /// Covers the language's whole definition, its tools, and what they were allowed to read.
     fn key(&self) -> Key {
-        Key::new().with(self.sandbox.isolation().to_string()).with_all([LAYOUT, speedup::TABLE, &format!("{:?}", self.language), &self.toolchain.key])
+        Key::new().with(self.sandbox.isolation().to_string()).with_all([
+            LAYOUT,
+            speedup::TABLE,
+            &format!("{:?}", self.language),
+            &self.toolchain.key,
+        ])
     }
 }
 

@@ -141,7 +141,9 @@ fn check_size<'a>(sources: impl Iterator<Item = &'a Text>) -> Result<(), Unjudge
         total += source.text.len() as u64;
         if total > SOURCE_LIMIT {
             let (name, limit) = (&source.own_name, ByteSize(SOURCE_LIMIT));
-            return Err(Unjudgeable(format!("{name}: takes the source code past the limit of {limit}; send less")));
+            return Err(Unjudgeable(format!(
+                "{name}: takes the source code past the limit of {limit}; send less"
+            )));
         }
     }
     Ok(())

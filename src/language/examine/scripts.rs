@@ -51,7 +51,9 @@ fn python_acts(source: &Text) -> bool {
 }
 
 pub fn javascript_starts(sources: &[Text]) -> Vec<Start> {
-    starts(sources, javascript_imports, |_| true)
+    // A browser's scripts come along with generated documentation, such as Javadoc.
+    let is_for_node = |source: &Text| !["document.", "window."].iter().any(|it| source.code.contains(it));
+    starts(sources, javascript_imports, is_for_node)
 }
 
 /// The stems of the relative paths in quotes, and `index`, which importing a folder means.

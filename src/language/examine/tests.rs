@@ -45,7 +45,8 @@ fn a_main_that_is_hidden_or_conditional_is_no_rival() {
 #[test]
 fn included_sources_and_rival_projects_are_not_compiled() {
     let main = "#include \"part.cpp\"\nint main() {}";
-    let files = [("new/a.cpp", main), ("new/part.cpp", "int x;"), ("old/a.cpp", C_MAIN), ("old/util.cpp", "int x;")];
+    let files =
+        [("new/a.cpp", main), ("new/part.cpp", "int x;"), ("old/a.cpp", C_MAIN), ("old/util.cpp", "int x;")];
     assert!(refusal(&files).contains("new/a.cpp and old/a.cpp"));
     assert_eq!(examine_from(&files, Some("new/a.cpp")).unwrap().units, ["new/a.cpp"]);
 }
@@ -66,6 +67,7 @@ fn a_script_starts_in_the_file_that_acts_and_is_not_imported() {
 #[test]
 fn programs_in_two_languages_are_rivals() {
     assert!(refusal(&[("a.cpp", C_MAIN), ("gen.py", "print(1)")]).contains("a.cpp and gen.py"));
+    assert_eq!(entry_of(&[("a.cpp", C_MAIN), ("doc/script.js", "document.write(1)")]), "a.cpp");
     assert_eq!(entry_of(&[("a.cpp", C_MAIN), ("util.py", "def f(): pass")]), "a.cpp");
 }
 

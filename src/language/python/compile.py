@@ -21,23 +21,21 @@ def compile_to(source: str, target: str) -> None:
 
 
 def main(entry: str, sources: list[str]) -> int:
-    compile_to("minos.launch.py", "minos.launch.pyc")
+    compile_to(".minos/launch.py", ".minos/launch.pyc")
     errors = (SyntaxError, ValueError, RecursionError, MemoryError)
     try:
-        compile_to(entry, "minos.entry.pyc")
+        compile_to(entry, ".minos/entry.pyc")
     except errors as error:
         sys.excepthook(type(error), error.with_traceback(None), None)
         return 1
-    for source in sources:
-        if source != entry:
+    if len(sources) > 1:
+        os.close(os.open(".minos/several", os.O_CREAT))
+        for source in sources:
             try:
                 compile_to(source, cache_from_source(source))
             except errors:
                 # As in a terminal, a broken module matters only if it is imported.
                 continue
-    if len(sources) > 1:
-        with open("minos.several", "wb"):
-            pass
     return 0
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from types import CodeType, TracebackType
 
 HEADER_SIZE = 16
+OWN_FRAMES = 2
 
 
 def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
@@ -31,14 +32,15 @@ def set_search_path(build: str, folders: "list[str]", is_alone: bool) -> None:
 
 
 def prepare() -> "tuple[CodeType, dict[str, object]]":
-    build = sys.argv.pop(0).rpartition("/")[0]
+    build = sys.argv.pop(0).rpartition("/.minos/")[0]
     *folders, name = sys.argv[0].split("/")[1:]
     sys.argv[0] = "/".join([build, *folders, name])
     home = sys.argv[0].rpartition("/")[0]
-    set_search_path(build, folders, not posix.access(build + "/minos.several", posix.F_OK))
+    set_search_path(build, folders, not posix.access(build + "/.minos/several", posix.F_OK))
     for word in ("exit", "quit"):
         setattr(builtins, word, _sitebuiltins.Quitter(word, "Ctrl-D (i.e. EOF)"))
     sys.excepthook = report
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
 
     program = type(sys)("__main__")
     vars(program).update(__file__=sys.argv[0], __builtins__=builtins)
@@ -46,7 +48,7 @@ def prepare() -> "tuple[CodeType, dict[str, object]]":
         program.__package__ = folders[-1]
     sys.modules["minos.launch"] = sys.modules["__main__"]
     sys.modules["__main__"] = program
-    with open(build + "/minos.entry.pyc", "rb", buffering=0) as compiled:
+    with open(build + "/.minos/entry.pyc", "rb", buffering=0) as compiled:
         return marshal.loads(compiled.read()[HEADER_SIZE:]), vars(program)
 
 

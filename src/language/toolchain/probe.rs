@@ -109,7 +109,10 @@ fn version(program: &Path, habits: &Habits) -> Result<String> {
     let is_wanted = |line: &&str| line.contains(&habits.version_line) && line.contains(char::is_numeric);
     let line =
         said.lines().filter(|line| !line.contains("Picked up") && !line.contains("warning")).find(is_wanted);
-    let line = text::shorten(line.unwrap_or(&name).trim().trim_start_matches("info: ").trim_matches(['[', ']']), 120);
+    let line = text::shorten(
+        line.unwrap_or(&name).trim().trim_start_matches("info: ").trim_matches(['[', ']']),
+        120,
+    );
     Ok(if line.contains(' ') || line == name { line } else { format!("{name} {line}") })
 }
 
@@ -119,9 +122,7 @@ fn installation(home: &Path, habits: &Habits) -> Vec<PathBuf> {
     let parts = USUAL_PARTS.into_iter().chain(habits.parts.iter().map(String::as_str));
     let parts =
         parts.filter(|part| !is_personal || !matches!(*part, "bin" | "src")).map(|part| home.join(part));
-    parts
-        .filter(|path| path.exists())
-        .collect()
+    parts.filter(|path| path.exists()).collect()
 }
 
 /// `$NAME/rest`, if the variable is set.
