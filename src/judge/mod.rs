@@ -12,6 +12,7 @@ mod program;
 mod run;
 mod schedule;
 mod score;
+pub mod shrink;
 mod time_limit;
 mod tools;
 

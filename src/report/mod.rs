@@ -1,6 +1,7 @@
 //! Judgements, statements and pictures, as text or HTML.
 
 pub mod failure;
+pub mod picture;
 pub mod terminal;
 
 /// The colours, light and dark, and the plain styles that every page starts from.

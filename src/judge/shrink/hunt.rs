@@ -1,0 +1,142 @@
+//! Looks for failing inputs: small fresh ones first, then the tests, then fresh ones of any size.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::Progress;
+use super::inputs::{Draw, Inputs};
+use super::trial::{Candidate, Failure, Trials};
+use crate::judge::map_in_parallel;
+use crate::problem::Verdict;
+
+// Shares of the budget. What the hunt leaves is for shrinking.
+const SHARE_FOR_RAMP: f64 = 0.15;
+const SHARE_FOR_FRESH: f64 = 0.5;
+const SHARE_FOR_MORE: f64 = 0.1;
+/// For giving the whole time limit to inputs that outlast the short one.
+const SHARE_FOR_PATIENCE: f64 = 0.15;
+
+/// One failure can stick at a local minimum, so several are shrunk.
+const FAILURES_WANTED: usize = 5;
+const DRAWS_FOR_MORE: usize = 60;
+/// After this many draws in a row with nothing new, the generator has no more to give.
+const MOST_STALE_DRAWS: usize = 200;
+
+pub struct Hunt<'a> {
+    trials: &'a Trials<'a>,
+    inputs: Inputs<'a>,
+    ramp: VecDeque<Draw>,
+    tests: VecDeque<Draw>,
+    stale_draws: usize,
+    patience: Duration,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
+        let mut inputs = Inputs::new(trials)?;
+        let (ramp, tests) = (inputs.ramp().into(), inputs.tests.clone().into());
+        let patience = trials.search.budget.mul_f64(SHARE_FOR_PATIENCE);
+        Ok(Self { trials, inputs, ramp, tests, stale_draws: 0, patience })
+    }
+
+    pub fn untried_tests(&self) -> usize {
+        self.tests.len()
+    }
+
+    /// A few failures, or none once the time or the inputs have run out.
+    pub fn next_failures(&mut self) -> Result<Vec<Failure>> {
+        let mut failures = Vec::new();
+        while failures.is_empty() {
+            let batch = self.next_batch();
+            if batch.is_empty() {
+                return Ok(failures);
+            }
+            failures = self.try_batch(&batch, u64::MAX, true)?;
+        }
+        let more = self.trials.search.budget.mul_f64(SHARE_FOR_MORE);
+        let deadline = self.trials.after(1.0).min(Instant::now() + more);
+        if self.trials.problem.problem().model.is_none() {
+            self.add_smaller(&mut failures, deadline)?;
+        } else if !failures.iter().all(Failure::ran_away) {
+            self.add_others(&mut failures, deadline)?;
+        }
+        Ok(failures)
+    }
+
+    fn add_others(&mut self, failures: &mut Vec<Failure>, deadline: Instant) -> Result<()> {
+        for _ in 0..DRAWS_FOR_MORE.div_ceil(self.trials.jobs()) {
+            if failures.len() >= FAILURES_WANTED || Instant::now() >= deadline {
+                break;
+            }
+            let batch = self.next_batch();
+            failures.extend(self.try_batch(&batch, u64::MAX, false)?);
+        }
+        Ok(())
+    }
+
+    /// With no model to shrink a failure, only chance can bring a smaller one.
+    fn add_smaller(&mut self, failures: &mut Vec<Failure>, deadline: Instant) -> Result<()> {
+        let draws = [self.tests.iter().copied().collect(), self.inputs.ramp(), self.inputs.ramp()].concat();
+        for batch in draws.chunks(self.trials.jobs()).take_while(|_| Instant::now() < deadline) {
+            let least = failures.iter().map(|failure| failure.case.bytes).min().unwrap_or(u64::MAX);
+            failures.extend(self.try_batch(batch, least, false)?);
+        }
+        Ok(())
+    }
+
+    fn next_batch(&mut self) -> Vec<Draw> {
+        let jobs = self.trials.jobs();
+        std::iter::from_fn(|| self.next_draw()).take(jobs).collect()
+    }
+
+    fn next_draw(&mut self) -> Option<Draw> {
+        let within = |share: f64| Instant::now() < self.trials.after(share);
+        if !self.ramp.is_empty() && within(SHARE_FOR_RAMP) {
+            self.ramp.pop_front()
+        } else if !self.tests.is_empty() && within(1.0) {
+            self.tests.pop_front()
+        } else if self.stale_draws < MOST_STALE_DRAWS && within(SHARE_FOR_FRESH) {
+            self.ramp.pop_front().or_else(|| self.inputs.any())
+        } else {
+            None
+        }
+    }
+
+    /// Tries the inputs of fewer than `ceiling` bytes. Time-outs are passed over unless `patient`.
+    fn try_batch(&mut self, batch: &[Draw], ceiling: u64, patient: bool) -> Result<Vec<Failure>> {
+        let (trials, inputs) = (self.trials, &self.inputs);
+        let limit_for = |case: &Candidate| match patient && case.test.is_some() {
+            true => trials.problem.time_limit,
+            false => trials.short_limit(),
+        };
+        let outcomes = map_in_parallel(batch, trials.jobs(), |&draw| {
+            let case = inputs.make(draw)?.filter(|case| case.bytes < ceiling);
+            case.map(|case| trials.attempt(&case, limit_for(&case))).transpose()
+        });
+        let outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+        self.stale_draws =
+            if outcomes.iter().any(Option::is_some) { 0 } else { self.stale_draws + batch.len() };
+        (trials.search.progress)(Progress::Searching { tried: trials.tried() });
+        let is_unsure = |failure: &Failure| {
+            failure.result.verdict == Verdict::Tle && limit_for(&failure.case) < trials.problem.time_limit
+        };
+        let (unsure, mut failures): (Vec<_>, Vec<_>) =
+            outcomes.into_iter().flatten().flatten().partition(is_unsure);
+        if let Some(slow) = unsure.first().filter(|_| patient && failures.is_empty()) {
+            failures.extend(self.wait_for(&slow.case)?);
+        }
+        Ok(failures)
+    }
+
+    fn wait_for(&mut self, case: &Candidate) -> Result<Option<Failure>> {
+        if self.patience.is_zero() {
+            return Ok(None);
+        }
+        let start = Instant::now();
+        let failure = self.trials.attempt(case, self.trials.problem.time_limit)?;
+        self.patience = self.patience.saturating_sub(start.elapsed());
+        Ok(failure)
+    }
+}

@@ -1,0 +1,177 @@
+//! Where inputs come from: the model's samples, the tests' generator calls with new seeds, and the tests.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+use minos_judge::Rng;
+use minos_judge::model::Question;
+
+use super::has_fresh_inputs;
+use super::trial::{Candidate, Trials, blame};
+use crate::judge::{Data, Tools, clean};
+use crate::problem::{Recipe, Test};
+
+/// How many inputs one pass from tiny to modest has.
+const RAMP: usize = 100;
+const MODEST_SAMPLE: usize = 25;
+const LARGEST_SAMPLE: usize = 100;
+/// A call that gives one input for this many seeds is taken to ignore its seed.
+const SEEDS_COMPARED: usize = 3;
+
+/// An input that is yet to be made.
+#[derive(Clone, Copy)]
+pub enum Draw {
+    Sample { size: usize, seed: u64 },
+    Call { index: usize, seed: u64 },
+    Test(usize),
+}
+
+struct Call {
+    recipe: Recipe,
+    /// Its arguments for validators.
+    test: Test,
+    varies: OnceLock<bool>,
+}
+
+pub struct Inputs<'a> {
+    trials: &'a Trials<'a>,
+    has_samples: bool,
+    /// Smallest first.
+    calls: Vec<Call>,
+    /// Those that may be used, smallest first.
+    pub tests: Vec<Draw>,
+    seeds_of_tests: HashSet<u64>,
+    rng: Rng,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
+        let (tools, problem) = (&trials.problem.tools, trials.problem.problem());
+        let sizes = trials.problem.cases.iter().map(|case| case.input.size()).collect::<Result<Vec<_>>>()?;
+        let mut order: Vec<usize> = (0..sizes.len()).collect();
+        order.sort_by_key(|&index| sizes[index]);
+        let calls = calls_of(tools, order.iter().map(|&index| &problem.tests[index]));
+        order.retain(|&index| trials.search.hidden_tests || problem.tests[index].public);
+        let stream = Test { name: format!("stress {:?}", trials.search.seed), ..Test::default() };
+        Ok(Self {
+            trials,
+            has_samples: problem.model.is_some() && sample(tools, 1, 0)?.is_ok(),
+            calls,
+            tests: order.into_iter().map(Draw::Test).collect(),
+            seeds_of_tests: problem.tests.iter().map(|test| problem.seed_of(test)).collect(),
+            rng: Rng::new(problem.seed_of(&stream)),
+        })
+    }
+
+    /// Fresh inputs, from the smallest upwards.
+    pub fn ramp(&mut self) -> Vec<Draw> {
+        let draw = |step: usize| match self.has_samples {
+            true => Some(Draw::Sample { size: 1 + step * MODEST_SAMPLE / RAMP, seed: self.seed() }),
+            false => self.call(step * step * self.calls.len() / (RAMP * RAMP)),
+        };
+        (0..RAMP).filter_map(draw).collect()
+    }
+
+    /// A fresh input of any size. Small ones are likelier, since they are quick to run and to shrink.
+    pub fn any(&mut self) -> Option<Draw> {
+        let from_sample = self.has_samples && (self.calls.is_empty() || self.rng.chance(60));
+        let choices = if from_sample { LARGEST_SAMPLE } else { self.calls.len() };
+        let choice = self.rng.between(1..=choices).min(self.rng.between(1..=choices));
+        match from_sample {
+            true => Some(Draw::Sample { size: choice, seed: self.seed() }),
+            false => self.call(choice - 1),
+        }
+    }
+
+    /// `None` if the draw gives nothing new, or nothing that may be shown.
+    pub fn make(&self, draw: Draw) -> Result<Option<Candidate>> {
+        let tools = &self.trials.problem.tools;
+        let (case, test) = match draw {
+            Draw::Test(index) => {
+                let origin = format!("test {}", tools.problem.tests[index].name);
+                let case = Candidate::new(self.trials.problem.cases[index].input.clone(), origin)?;
+                return Ok(Some(Candidate { test: Some(index), ..case }));
+            }
+            Draw::Sample { size, seed } => {
+                let origin = format!("`sample size={size}` with seed {seed}");
+                let input = sample(tools, size, seed)?.map_err(anyhow::Error::msg);
+                let input = input.with_context(|| format!("the model cannot generate {origin}"))?;
+                (Candidate::new(input.into_bytes().into(), origin)?, &tools.fresh_test())
+            }
+            Draw::Call { index, seed } => match self.generate(&self.calls[index], seed)? {
+                Some(case) => (case, &self.calls[index].test),
+                None => return Ok(None),
+            },
+        };
+        if self.trials.has_tried(&case) || self.trials.is_hidden(&case)? {
+            return Ok(None);
+        }
+        if let Some(why) = tools.validate(test, &case.input).with_context(|| blame(&case))? {
+            bail!("{}: the input is invalid: {why}; correct the generator", blame(&case));
+        }
+        Ok(Some(case))
+    }
+
+    /// A call that ignores its seed is only its test in disguise, even if that test's file was edited since.
+    fn generate(&self, call: &Call, seed: u64) -> Result<Option<Candidate>> {
+        if call.varies.get() == Some(&false) {
+            return Ok(None);
+        }
+        let tools = &self.trials.problem.tools;
+        let with_seed = |seed: u64| {
+            let origin = format!("the generator call `{}` with seed {seed}", call.recipe.args.join(" "));
+            let input: Data = tools.generate(&call.recipe, seed).with_context(|| origin.clone())?;
+            Candidate::new(clean(input, tools.judge.cache())?, origin)
+        };
+        let case = with_seed(seed)?;
+        let mut others = Rng::new(seed);
+        for _ in 1..SEEDS_COMPARED {
+            if call.varies.get().is_none() && with_seed(any_seed(&mut others))?.hash != case.hash {
+                call.varies.get_or_init(|| true);
+            }
+        }
+        Ok(call.varies.get_or_init(|| false).then_some(case))
+    }
+
+    fn call(&mut self, index: usize) -> Option<Draw> {
+        (index < self.calls.len()).then(|| Draw::Call { index, seed: self.seed() })
+    }
+
+    fn seed(&mut self) -> u64 {
+        loop {
+            let seed = any_seed(&mut self.rng);
+            if !self.seeds_of_tests.contains(&seed) {
+                return seed;
+            }
+        }
+    }
+}
+
+/// Like a test's seed, it fits a signed 32-bit integer.
+fn any_seed(rng: &mut Rng) -> u64 {
+    rng.between(0..=i32::MAX as usize) as u64
+}
+
+fn sample(tools: &Tools, size: usize, seed: u64) -> Result<Result<String, String>> {
+    let options = ["sample", &format!("size={size}"), &format!("seed={seed}")];
+    tools.ask(Question { verb: "generate", options: &options, ..Question::default() })
+}
+
+/// The different calls that take a seed. A generator that no test calls is given the seed alone.
+fn calls_of<'a>(tools: &Tools, tests: impl Iterator<Item = &'a Test>) -> Vec<Call> {
+    if !has_fresh_inputs(tools) {
+        return Vec::new();
+    }
+    let call = |recipe: Recipe, test: Test| Call { recipe, test, varies: OnceLock::new() };
+    let mut seen = HashSet::new();
+    let mut calls: Vec<Call> = tests
+        .filter_map(|test| Some((test.recipe.as_ref()?, test)))
+        .filter(|(recipe, _)| recipe.program.is_none() && seen.insert(&recipe.args))
+        .map(|(recipe, test)| call(recipe.clone(), test.clone()))
+        .collect();
+    if calls.is_empty() && tools.problem.generator.is_some() {
+        calls.push(call(Recipe { program: None, args: Vec::new(), stored: false }, tools.fresh_test()));
+    }
+    calls
+}

@@ -1,0 +1,94 @@
+//! Shrinks one failure, a step at a time, until no step that the model offers keeps it failing.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use minos_judge::model::Question;
+
+use super::Progress;
+use super::trial::{Candidate, Failure, Trials, blame};
+use crate::files::MIB;
+use crate::judge::map_in_parallel;
+use crate::problem::Verdict;
+
+/// A model offers no more steps than this, so a reply of such a size may have left some out.
+const MOST_STEPS: usize = 2_000;
+const MOST_STEP_BYTES: u64 = 6 * MIB;
+/// An endless loop shrinks in a few steps. A program that is merely slow would take the whole budget.
+const SHARE_FOR_RUNAWAY: f64 = 0.25;
+/// A smaller input may take this many times as long as the failure that it comes from.
+const SLOWDOWN: u32 = 3;
+
+pub fn minimise(trials: &Trials, mut failure: Failure) -> Result<Failure> {
+    if trials.problem.problem().model.is_none() {
+        return Ok(failure);
+    }
+    let runaway_deadline = Instant::now() + trials.search.budget.mul_f64(SHARE_FOR_RUNAWAY);
+    // A setter's model may offer steps that go round in a circle.
+    let mut visited = HashSet::new();
+    let mut position = 0;
+    loop {
+        (trials.search.progress)(Progress::Shrinking { bytes: failure.case.bytes });
+        visited.insert(failure.case.hash.clone());
+        let deadline = trials.after(1.0);
+        let deadline = if failure.ran_away() { deadline.min(runaway_deadline) } else { deadline };
+        let (steps, are_all) = steps_from(trials, &failure.case)?;
+        let mut steps: Vec<_> = steps.into_iter().enumerate().collect();
+        // Steps before the last success have just been refused, so they wait until the rest were tried.
+        let refused = position.min(steps.len());
+        steps.rotate_left(refused);
+        steps.retain(|(_, step)| !visited.contains(&step.hash));
+        match first_failing(trials, &failure, &steps, deadline)? {
+            Some(smaller) => (position, failure) = smaller,
+            None => return Ok(Failure { minimal: are_all && Instant::now() < deadline, ..failure }),
+        }
+    }
+}
+
+/// The smaller inputs, boldest step first, and whether that is all of them.
+fn steps_from(trials: &Trials, case: &Candidate) -> Result<(Vec<Candidate>, bool)> {
+    let question = Question { verb: "shrink", input: &case.input.text()?, ..Question::default() };
+    let reply = trials.problem.tools.ask(question).with_context(|| blame(case))?;
+    let reply = reply.map_err(|why| anyhow!("{}: the model cannot shrink it: {why}", blame(case)))?;
+    let steps = reply.split_terminator('\x0c').map(|step| Candidate::new(step.into(), case.origin.clone()));
+    let steps = steps.collect::<Result<Vec<_>>>()?;
+    let are_all = steps.len() < MOST_STEPS && reply.len() as u64 + case.bytes < MOST_STEP_BYTES;
+    Ok((steps, are_all))
+}
+
+fn first_failing(
+    trials: &Trials,
+    failure: &Failure,
+    steps: &[(usize, Candidate)],
+    deadline: Instant,
+) -> Result<Option<(usize, Failure)>> {
+    let limit = limit_after(trials, failure)?;
+    let counts = |smaller: &Failure| failure.ran_away() || smaller.result.verdict != Verdict::Tle;
+    for batch in steps.chunks(trials.jobs()).take_while(|_| Instant::now() < deadline) {
+        let outcomes = map_in_parallel(batch, trials.jobs(), |(_, step)| try_step(trials, step, limit));
+        for ((position, _), outcome) in batch.iter().zip(outcomes) {
+            if let Some(smaller) = outcome?.filter(counts) {
+                return Ok(Some((*position, smaller)));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn limit_after(trials: &Trials, failure: &Failure) -> Result<Duration> {
+    let needed =
+        if failure.ran_away() { Duration::ZERO } else { trials.time_of(&failure.result)? * SLOWDOWN };
+    Ok(needed.clamp(trials.short_limit(), trials.problem.time_limit))
+}
+
+fn try_step(trials: &Trials, step: &Candidate, limit: Duration) -> Result<Option<Failure>> {
+    let tools = &trials.problem.tools;
+    // The model has checked its own steps, but the problem's validators may be stricter.
+    let is_illegal = !tools.problem.validators.is_empty()
+        && tools.validate(&tools.fresh_test(), &step.input).with_context(|| blame(step))?.is_some();
+    if is_illegal || trials.is_hidden(step)? {
+        return Ok(None);
+    }
+    trials.attempt(step, limit)
+}

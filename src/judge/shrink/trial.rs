@@ -1,0 +1,187 @@
+//! Runs the program on one input at a time, and believes only the failures that repeat.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Search;
+use crate::files::text;
+use crate::judge::{Data, Prepared, TestResult};
+use crate::language::Executable;
+use crate::problem::Verdict;
+
+/// Most runs get this share of the time limit, so that an endless loop costs little.
+const SHORT_SHARE: f64 = 0.125;
+const SHORTEST_LIMIT: Duration = Duration::from_millis(100);
+const CONFIRMATIONS: usize = 4;
+/// Confirmations beyond the first must fit in this time.
+const CONFIRMATION_TIME: Duration = Duration::from_secs(1);
+const UNSTEADY: &str = "the program passes this input on some runs and fails on others; look for an \
+                        uninitialised variable, an index out of bounds, or a reliance on chance or hash order";
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub input: Data,
+    pub hash: String,
+    pub bytes: u64,
+    pub origin: String,
+    /// Its index, if it is one of the problem's tests.
+    pub test: Option<usize>,
+}
+
+impl Candidate {
+    pub fn new(input: Data, origin: String) -> Result<Self> {
+        Ok(Self { hash: input.hash()?, bytes: input.size()?, input, origin, test: None })
+    }
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub case: Candidate,
+    pub result: TestResult,
+    pub minimal: bool,
+}
+
+impl Failure {
+    /// Whether the program went on until a limit stopped it, which makes each such run dear.
+    pub fn ran_away(&self) -> bool {
+        matches!(self.result.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
+    }
+
+    /// The least is the easiest to follow by hand: a short input, and then a short answer.
+    pub fn rank(&self) -> (u64, bool, usize, bool, String) {
+        let seen = self.result.evidence.clone().unwrap_or_default();
+        (self.case.bytes, self.ran_away(), seen.expected.text.len(), !self.minimal, seen.input.text)
+    }
+}
+
+pub struct Trials<'a> {
+    pub problem: &'a Prepared,
+    pub search: &'a Search<'a>,
+    executable: &'a Executable,
+    start: Instant,
+    /// The inputs that must not be shown, with their sizes.
+    hidden: Vec<(u64, &'a Data)>,
+    /// By the input's hash: its failure, or `None` if it passed.
+    known: Mutex<HashMap<String, Option<Failure>>>,
+    unrepeated: AtomicUsize,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(problem: &'a Prepared, executable: &'a Executable, search: &'a Search) -> Result<Self> {
+        let mut hidden = Vec::new();
+        for (test, case) in problem.problem().tests.iter().zip(&problem.cases) {
+            if !test.public && !search.hidden_tests {
+                hidden.push((case.input.size()?, &case.input));
+            }
+        }
+        let (known, unrepeated) = Default::default();
+        Ok(Self { problem, search, executable, start: Instant::now(), hidden, known, unrepeated })
+    }
+
+    /// The moment at which this share of the budget is spent.
+    pub fn after(&self, share: f64) -> Instant {
+        self.start + self.search.budget.mul_f64(share)
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.search.jobs.max(1)
+    }
+
+    pub fn tried(&self) -> usize {
+        self.known().len()
+    }
+
+    pub fn unrepeated(&self) -> usize {
+        self.unrepeated.load(Ordering::Relaxed)
+    }
+
+    pub fn has_tried(&self, case: &Candidate) -> bool {
+        self.known().contains_key(&case.hash)
+    }
+
+    /// Whether a fresh input happens to be a hidden test that must not be shown.
+    pub fn is_hidden(&self, case: &Candidate) -> Result<bool> {
+        for (_, input) in self.hidden.iter().filter(|(bytes, _)| *bytes == case.bytes) {
+            if input.hash()? == case.hash {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn short_limit(&self) -> Duration {
+        self.problem.time_limit.mul_f64(SHORT_SHARE).max(SHORTEST_LIMIT).min(self.problem.time_limit)
+    }
+
+    /// The CPU time of a run, without its language's allowance, and so on the scale of the limits here.
+    pub fn time_of(&self, result: &TestResult) -> Result<Duration> {
+        let allowed = self.problem.time_limit_for(&self.executable.language)?;
+        Ok(self.problem.time_limit.mul_f64(result.cpu_ms / 1000.0 / allowed.as_secs_f64().max(1e-3)))
+    }
+
+    /// A TLE here proves nothing until [`Self::confirm`] has seen it under the real limit.
+    pub fn attempt(&self, case: &Candidate, limit: Duration) -> Result<Option<Failure>> {
+        if let Some(known) = self.known().get(&case.hash).filter(|_| case.test.is_none()) {
+            return Ok(known.clone());
+        }
+        let mut failure = self.run(case, limit)?;
+        if failure.as_ref().is_some_and(|failure| failure.result.verdict == Verdict::Tle) {
+            return Ok(failure);
+        }
+        if failure.as_ref().is_some_and(|failure| !failure.ran_away()) && self.run(case, limit)?.is_none() {
+            self.unrepeated.fetch_add(1, Ordering::Relaxed);
+            failure = None;
+        }
+        self.known().insert(case.hash.clone(), failure.clone());
+        Ok(failure)
+    }
+
+    /// Runs a failure again, alone and under the real limits.
+    pub fn confirm(&self, failure: Failure) -> Result<Option<Failure>> {
+        let (start, mut runs) = (Instant::now(), Vec::new());
+        let most = if failure.ran_away() { 1 } else { CONFIRMATIONS };
+        while runs.is_empty() || (runs.len() < most && start.elapsed() < CONFIRMATION_TIME) {
+            runs.push(self.run(&failure.case, self.problem.time_limit)?);
+        }
+        let is_steady = runs.iter().all(Option::is_some);
+        let mut confirmed = runs.into_iter().flatten().next();
+        if let Some(confirmed) = &mut confirmed {
+            confirmed.minimal = failure.minimal && is_steady;
+            confirmed.result.hints.extend((!is_steady).then(|| UNSTEADY.to_owned()));
+        } else if !failure.ran_away() {
+            self.unrepeated.fetch_add(1, Ordering::Relaxed);
+        }
+        self.known().insert(failure.case.hash, confirmed.clone());
+        Ok(confirmed)
+    }
+
+    fn run(&self, case: &Candidate, time_limit: Duration) -> Result<Option<Failure>> {
+        let hurried = Prepared { tools: self.problem.tools.clone(), cases: Vec::new(), time_limit };
+        let (result, points) = match case.test {
+            Some(index) => {
+                let test = &self.problem.problem().tests[index];
+                (hurried.run(self.executable, test, &self.problem.cases[index]), test.points)
+            }
+            None => {
+                (hurried.try_input(self.executable, &case.input.read()?), hurried.tools.fresh_test().points)
+            }
+        };
+        let result = result.with_context(|| blame(case))?;
+        let failed = result.verdict != Verdict::Ac || result.score < points;
+        Ok(failed.then(|| Failure { case: case.clone(), result, minimal: false }))
+    }
+
+    fn known(&self) -> MutexGuard<'_, HashMap<String, Option<Failure>>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Names an input, so that the setter can repeat a fault of the problem's own programs.
+pub fn blame(case: &Candidate) -> String {
+    let start = case.input.excerpt().unwrap_or_default().text;
+    format!("on the input {:?}, which comes from {}", text::shorten(&start, 200), case.origin)
+}
