@@ -38,6 +38,8 @@ pub fn run(args: Args) -> Result<Status> {
     let tools = judge.tools(problem);
     let mut judgement =
         judged(&args, &judge, &tools, &submission).or_else(|error| match error.is::<Unjudgeable>() {
+            // The message about a lone file starts with its name already.
+            true if error.to_string().starts_with(&crate::files::name_of(&args.source.source)) => Err(error),
             true => Err(error).context(args.source.source.display().to_string()),
             false => Err(error),
         })?;

@@ -231,7 +231,11 @@ impl<'a> Compilation<'a> {
             let own_name = self.own_name(&file.name);
             let (dotted, placed) = (format!("./{}", file.name), format!("{}:", file.name));
             log = match log.contains(&dotted) {
-                true => log.replace(&dotted, own_name),
+                true => log
+                    .split("../")
+                    .map(|part| part.replace(&dotted, own_name))
+                    .collect::<Vec<_>>()
+                    .join("../"),
                 false => log.replace(&placed, &format!("{own_name}:")),
             };
         }
