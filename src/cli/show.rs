@@ -4,9 +4,8 @@ use anyhow::{Context, Result};
 
 use super::flags::{ProblemArg, Sandboxing};
 use super::{Status, output};
-use crate::files::{MIB, text};
-use crate::problem::Problem;
-use crate::report::terminal;
+use crate::problem::{Problem, Statement};
+use crate::report::{statement, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,16 +20,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.load()?;
-    let statement = statement(&problem, args.translation.as_deref())?;
+    let chosen = choose(&problem, args.translation.as_deref())?;
+    let text = chosen.map(statement::text).transpose()?.unwrap_or_default();
+    let has_samples =
+        chosen.is_some_and(|it| statement::html(it, &str::to_owned).is_ok_and(|page| page.has_samples));
     let judge = args.sandboxing.judge()?;
     let tools = judge.tools(problem);
-    let samples = if statement.contains("```input") { Vec::new() } else { tools.samples()? };
-    output::print(&terminal::problem(&tools.problem, judge.languages(), &statement, &samples))?;
+    let samples = if has_samples { Vec::new() } else { tools.samples()? };
+    output::print(&terminal::problem(&tools.problem, judge.languages(), &text, &samples))?;
     Ok(Status::Success)
 }
 
-fn statement(problem: &Problem, translation: Option<&str>) -> Result<String> {
-    let statement = match translation {
+fn choose<'a>(problem: &'a Problem, translation: Option<&str>) -> Result<Option<&'a Statement>> {
+    Ok(match translation {
         None => problem.statements.first(),
         Some(tag) => Some(
             problem.statements.iter().find(|statement| statement.language == tag).with_context(|| {
@@ -39,6 +41,5 @@ fn statement(problem: &Problem, translation: Option<&str>) -> Result<String> {
                 format!("{}: has no statement in `{tag}`; choose from: {}", problem.name, known.join(", "))
             })?,
         ),
-    };
-    statement.map_or(Ok(String::new()), |statement| text::read(&statement.path, MIB))
+    })
 }

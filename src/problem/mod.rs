@@ -3,6 +3,7 @@
 mod bundled;
 mod group;
 pub mod lock;
+pub mod markdown;
 mod model;
 mod native;
 mod solution;

@@ -2,6 +2,7 @@
 
 pub mod failure;
 pub mod picture;
+pub mod statement;
 pub mod terminal;
 
 /// The colours, light and dark, and the plain styles that every page starts from.
