@@ -69,7 +69,8 @@ impl Attempt {
 
     /// The limit that stopped the compiler, if one did.
     fn limit(&self) -> Option<String> {
-        let filled_scratch = !self.succeeded() && self.log.contains("No space left on device");
+        let signs = ["No space left on device", "File too large"];
+        let filled_scratch = !self.succeeded() && signs.iter().any(|sign| self.log.contains(sign));
         match self.end {
             End::CpuLimit => Some(format!("time limit of {} s of CPU", LIMITS.cpu.as_secs())),
             End::WallLimit => Some(format!("time limit of {} s of waiting", LIMITS.wall.as_secs())),

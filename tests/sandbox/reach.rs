@@ -1,0 +1,103 @@
+//! Promises 3, 4 and 6: a run reaches nothing and shares nothing, and starts only what it may.
+
+use std::fs::File;
+use std::net::TcpListener;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
+
+use crate::arena::{Arena, Bystander, assert_refused, sandboxed, unprotected};
+
+#[test]
+fn no_listener_is_reached() {
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = tcp.local_addr().unwrap().port();
+    let name = format!("minos-test-{}", std::process::id());
+    let address = SocketAddr::from_abstract_name(&name).unwrap();
+    let _listeners = (UnixListener::bind_addr(&address).unwrap(), UnixDatagram::bind_addr(&address).unwrap());
+    let named = std::cell::RefCell::new(Vec::new());
+    assert_refused(|arena| {
+        named.borrow_mut().push(UnixListener::bind(arena.path("socket")).unwrap());
+        vec![
+            format!("connect_tcp {port}"),
+            format!("connect_unix @{name}"),
+            format!("connect_unix {}", arena.path("socket").display()),
+            format!("send_from_pair @{name}"),
+            format!("socket {}", libc::AF_NETLINK),
+        ]
+    });
+}
+
+#[test]
+fn no_socket_of_any_family_is_made() {
+    let families = [libc::AF_UNIX, libc::AF_INET, libc::AF_INET6, libc::AF_PACKET, libc::AF_VSOCK];
+    let attempts = families.map(|family| format!("socket {family}"));
+    sandboxed().for_each(|arena| arena.expect("no", &attempts));
+}
+
+#[test]
+fn no_other_process_is_reached() {
+    let bystanders = std::cell::RefCell::new(Vec::new());
+    assert_refused(|arena| {
+        let bystander = Bystander::start(arena);
+        let id = bystander.0.id();
+        bystanders.borrow_mut().push(bystander);
+        let ways = ["signal", "signal_thread", "signal_by_io", "renice", "limit", "pin"];
+        let mut attempts = ways.map(|way| format!("{way} {id}")).to_vec();
+        attempts.extend(["cmdline", "environ"].map(|file| format!("read /proc/{id}/{file}")));
+        attempts
+    });
+}
+
+/// Many systems refuse some of these by themselves, so they are not tried without the sandbox.
+#[test]
+fn terminals_tracing_and_kernel_extras_are_refused() {
+    let session = rustix::process::getsid(None).unwrap().as_raw_pid();
+    for arena in sandboxed() {
+        let bystander = Bystander::start(&arena);
+        let (trace, terminal) = (format!("trace {}", bystander.0.id()), format!("join_session {session}"));
+        arena.expect("no", &[&trace, &terminal, "user_namespace", "io_uring", "key"]);
+    }
+}
+
+#[test]
+fn a_program_still_reaches_itself() {
+    for arena in sandboxed() {
+        let results =
+            arena.expect_verdicts(&[("abort", "RTE"), ("signal_self", "AC"), ("talk_to_self", "AC")]);
+        assert!(results[0]["message"].as_str().unwrap().contains("abort"), "{}", results[0]);
+    }
+}
+
+#[test]
+fn no_memory_or_lock_is_shared() {
+    let locked = std::cell::RefCell::new(Vec::new());
+    // The one lock that a program could meet is on a file that it can open: its own.
+    assert_refused(|arena| {
+        arena.expect("yes", &["signal_self"]);
+        for entry in walkdir::WalkDir::new(arena.path("cache")).into_iter().flatten() {
+            if entry.file_name() == "minos.out" {
+                let file = File::open(entry.path()).unwrap();
+                file.lock().unwrap();
+                locked.borrow_mut().push(file);
+            }
+        }
+        vec!["meet_lock /proc/self/exe", "shared_segment", "semaphore"]
+    });
+}
+
+#[test]
+fn threads_work_up_to_a_cap_and_processes_do_not() {
+    sandboxed().for_each(|arena| arena.expect("yes", &["threads 200", "threads_in_turn 600"]));
+    assert_refused(|_| vec!["threads 600", "processes 1", "system true"]);
+}
+
+#[test]
+fn a_checker_starts_processes_up_to_a_cap() {
+    let pipelines = "system i=0; while [ $i -lt 100 ]; do echo | : | : || exit 1; i=$((i+1)); done";
+    let script = "system echo 'exit 0' > script && chmod +x script && ./script";
+    for arena in sandboxed().map(Arena::probe_as_checker) {
+        arena.expect("yes", &["processes 100", pipelines, script]);
+        arena.expect("no", &["processes 700"]);
+    }
+    unprotected().probe_as_checker().expect("yes", &["processes 700"]);
+}
