@@ -28,7 +28,7 @@ struct Made<'a> {
     hash: String,
 }
 
-fn hash_of(case: &Case) -> Result<String> {
+pub(super) fn hash_of(case: &Case) -> Result<String> {
     Ok(Key::new().with(case.input.hash()?).with(case.answer.hash()?).hex())
 }
 

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 
 use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
-use super::{Status, output};
-use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools};
+use super::{Status, output, stress};
+use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools, shrink};
 use crate::language::{Submission, Unjudgeable};
 use crate::problem::Verdict;
 use crate::report::terminal;
@@ -48,6 +48,10 @@ pub fn run(args: Args) -> Result<Status> {
         output::json(&judgement)?;
     } else {
         output::print(&terminal::judgement(&tools, &judgement))?;
+        if shrink::can_explain(&tools, &judgement) {
+            let command = stress::command(&args.problem, &args.source, &args.seed, &args.sandboxing)?;
+            output::print(&terminal::stress_advice(&command))?;
+        }
     }
     if let Some(error) = judgement.error {
         output::error(&anyhow::Error::msg(error));

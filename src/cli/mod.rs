@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod doctor;
+mod draw;
 mod flags;
 mod generate;
 mod judge;
@@ -11,6 +12,7 @@ mod output;
 mod progress;
 mod show;
 mod solve;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -43,6 +45,10 @@ enum Command {
     Solve(solve::Args),
     /// Write a problem's tests, or compare them with its lock
     Gen(generate::Args),
+    /// Find an input on which a program fails, and shrink it
+    Stress(stress::Args),
+    /// Draw an input and a route, or animate the search, as SVG
+    Draw(draw::Args),
     /// Show what works on this machine, and how to mend the rest
     Doctor(doctor::Args),
     /// Print a completion script for a shell
@@ -76,6 +82,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Gen(args) => generate::run(args),
+        Command::Stress(args) => stress::run(args),
+        Command::Draw(args) => draw::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Completions(args) => completions::run(args),
     }

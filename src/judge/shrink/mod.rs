@@ -12,8 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use self::hunt::Hunt;
 use self::trial::{Failure, Trials};
-use super::{Prepared, TestResult, Tools};
+use super::{Judgement, Prepared, TestResult, Tools};
 use crate::language::Executable;
+use crate::problem::Verdict;
+
+pub const UNSTEADY_CAUSES: &str =
+    "look for an uninitialised variable, an index out of bounds, or a reliance on chance or hash order";
 
 /// Further failures are shrunk only within this share of the budget, so that a good result comes soon.
 const SHARE_FOR_RIVALS: f64 = 0.3;
@@ -71,6 +75,11 @@ pub fn has_fresh_inputs(tools: &Tools) -> bool {
     let problem = &tools.problem;
     let can_judge = tools.can_solve() || problem.interactor.is_some();
     can_judge && (problem.model.is_some() || problem.generator.is_some())
+}
+
+/// Whether a search could tell more about a submission than its judgement does.
+pub fn can_explain(tools: &Tools, judgement: &Judgement) -> bool {
+    judgement.verdict != Verdict::Je && judgement.first_failure().is_some() && has_fresh_inputs(tools)
 }
 
 /// The least failing input that the budget reaches. An error is a JE.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Search;
+use super::{Search, UNSTEADY_CAUSES};
 use crate::files::text;
 use crate::judge::{Data, Prepared, TestResult};
 use crate::language::Executable;
@@ -19,8 +19,7 @@ const SHORTEST_LIMIT: Duration = Duration::from_millis(100);
 const CONFIRMATIONS: usize = 4;
 /// Confirmations beyond the first must fit in this time.
 const CONFIRMATION_TIME: Duration = Duration::from_secs(1);
-const UNSTEADY: &str = "the program passes this input on some runs and fails on others; look for an \
-                        uninitialised variable, an index out of bounds, or a reliance on chance or hash order";
+const UNSTEADY: &str = "the program passes this input on some runs and fails on others";
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -151,7 +150,7 @@ impl<'a> Trials<'a> {
         let mut confirmed = runs.into_iter().flatten().next();
         if let Some(confirmed) = &mut confirmed {
             confirmed.minimal = failure.minimal && is_steady;
-            confirmed.result.hints.extend((!is_steady).then(|| UNSTEADY.to_owned()));
+            confirmed.result.hints.extend((!is_steady).then(|| format!("{UNSTEADY}; {UNSTEADY_CAUSES}")));
         } else if !failure.ran_away() {
             self.unrepeated.fetch_add(1, Ordering::Relaxed);
         }

@@ -1,7 +1,7 @@
 //! The search spreading over a grid in waves, and then its route traced back.
 
 use super::grid::Scale;
-use super::ink::{self, Clock, FRONTIER, VISITED, WALL};
+use super::ink::{self, Clock, FLOOR, FRONTIER, VISITED, WALL};
 use super::paths::Runs;
 use super::scene::{Frame, Role};
 
@@ -45,7 +45,7 @@ impl Timing {
         }
         let flash = |beat: usize| {
             let colours =
-                [(0.0, "none"), (self.second_of(beat), FRONTIER), (self.second_of(beat + 1), VISITED)];
+                [(0.0, FLOOR), (self.second_of(beat), FRONTIER), (self.second_of(beat + 1), VISITED)];
             self.clock.map(|clock| clock.switch("stroke", &colours)).unwrap_or_default()
         };
         beats.iter().enumerate().map(|(beat, runs)| runs.stroked(VISITED, &flash(beat))).collect()

@@ -4,27 +4,40 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
+use super::picture::picture;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARN, paint};
 use crate::files::text;
 use crate::judge::{Evidence, Excerpt, TestResult, Tools};
 use crate::problem::Verdict;
+use crate::report::picture::scene_of;
 
 const LINES: usize = 20;
 const SMALL_INPUT_LINES: usize = 40;
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
-pub fn failure(_tools: &Tools, test: &TestResult) -> String {
+pub fn failure(tools: &Tools, test: &TestResult) -> String {
     let verdict = paint(style::of_verdict(test.verdict), test.verdict.code());
     let mut shown =
         format!("{verdict} on {}: {}\n", paint(STRONG, &test.name), text::printable(&test.message));
     for hint in &test.hints {
         shown += &format!("{} {}\n", paint(WARN, "hint:"), text::printable(hint));
     }
-    shown + &test.evidence.as_ref().map(|seen| evidence(seen, test.verdict)).unwrap_or_default()
+    shown.extend(test.evidence.as_ref().map(|seen| evidence(seen, test.verdict)));
+    shown.extend(scene_of(tools, test).and_then(|scene| picture(&scene)));
+    shown
+}
+
+pub fn shows_whole_input(seen: &Evidence) -> bool {
+    let fits = |line: &str| line.chars().count() <= style::BLOCK_COLUMNS;
+    is_small(&seen.input) && seen.input.text.lines().all(fits)
+}
+
+fn is_small(input: &Excerpt) -> bool {
+    input.complete && input.text.lines().count() <= SMALL_INPUT_LINES
 }
 
 fn evidence(seen: &Evidence, verdict: Verdict) -> String {
-    let mut shown = if seen.input.complete && seen.input.text.lines().count() <= SMALL_INPUT_LINES {
+    let mut shown = if is_small(&seen.input) {
         style::block("input", &seen.input.text, SMALL_INPUT_LINES)
     } else {
         style::block("input, too large to show whole", &seen.input.text, 1)

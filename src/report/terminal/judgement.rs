@@ -17,7 +17,7 @@ pub fn judgement(tools: &Tools, judgement: &Judgement) -> String {
         parts.push(judgement.notes.iter().map(note).collect());
     }
     if judgement.verdict == Verdict::Ce {
-        parts.push(style::block("the compiler says", &judgement.compile_log, LOG_LINES));
+        parts.push(compiler_log(&judgement.compile_log));
     }
     if !judgement.tests.is_empty() {
         parts.push(table(judgement));
@@ -27,6 +27,22 @@ pub fn judgement(tools: &Tools, judgement: &Judgement) -> String {
     }
     parts.push(closing_line(judgement));
     parts.join("\n")
+}
+
+pub fn compile_error(log: &str) -> String {
+    format!("{}\n{}\n", compiler_log(log), headline(Verdict::Ce))
+}
+
+pub fn judge_error() -> String {
+    format!("{}: a fault of the judge or the problem, not of the submission\n", headline(Verdict::Je))
+}
+
+fn compiler_log(log: &str) -> String {
+    style::block("the compiler says", log, LOG_LINES)
+}
+
+fn headline(verdict: Verdict) -> String {
+    paint(style::of_verdict(verdict), &format!("{verdict}  {}", verdict.words()))
 }
 
 pub fn ruling(ruling: &Ruling, test: &Test) -> String {
@@ -74,9 +90,9 @@ fn row(judgement: &Judgement, group: &GroupResult, width: usize) -> String {
 
 fn closing_line(judgement: &Judgement) -> String {
     let Judgement { verdict, language, isolation, time_limit_ms, .. } = judgement;
-    let headline = paint(style::of_verdict(*verdict), &format!("{verdict}  {}", verdict.words()));
+    let headline = headline(*verdict);
     if *verdict == Verdict::Je {
-        return format!("{headline}: a fault of the judge or the problem, not of the submission\n");
+        return judge_error();
     }
     let conditions =
         format!("({language}, {} s a test, sandbox: {isolation})", *time_limit_ms as f64 / 1000.0);

@@ -2,9 +2,12 @@
 
 mod failure;
 mod judgement;
+mod picture;
 mod problem;
+mod stress;
 pub mod style;
 
 pub use failure::failure;
-pub use judgement::{judgement, ruling};
+pub use judgement::{compile_error, judge_error, judgement, ruling};
 pub use problem::problem;
+pub use stress::{findings, stress_advice};

@@ -11,7 +11,7 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 
-const BLOCK_COLUMNS: usize = 160;
+pub const BLOCK_COLUMNS: usize = 160;
 
 /// Styles one line, which may hold users' text.
 pub fn paint(style: Style, line: &str) -> String {

@@ -1,0 +1,240 @@
+//! `minos stress`
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
+use serde::Serialize;
+
+use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
+use super::progress::Progress;
+use super::{Status, output};
+use crate::author::save::{self, Saved};
+use crate::files::text;
+use crate::judge::shrink::{self, Counterexample, Findings, Search};
+use crate::judge::{Event, Judge, Prepared, Tools};
+use crate::language::{Build, MissingToolchain, Submission, Unjudgeable};
+use crate::problem::Verdict;
+use crate::report::terminal;
+
+const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 60 * 60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArg,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// The most time to spend searching and shrinking, such as 5s or 2m
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = budget)]
+    budget: Duration,
+    /// Add the failing input to the problem as a test
+    #[arg(long)]
+    save: bool,
+    /// The group that takes the saved test [default: the last]
+    #[arg(long, value_name = "NAME", requires = "save")]
+    group: Option<String>,
+    /// Neither use nor show hidden tests, so that the result may go to a student
+    #[arg(long)]
+    no_hidden_tests: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+fn budget(typed: &str) -> Result<Duration> {
+    let budget = humantime::parse_duration(typed)?;
+    ensure!(!budget.is_zero() && budget <= LONGEST_BUDGET, "give more than 0s, and at most 24h");
+    Ok(budget)
+}
+
+enum Outcome {
+    Searched(Box<Prepared>, Box<Findings>),
+    NotCompiled { log: String },
+}
+
+#[derive(Default, Serialize)]
+struct Json<'a> {
+    found: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    #[serde(flatten)]
+    case: Option<JsonCase<'a>>,
+    tried: usize,
+    untried_tests: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compile_log: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonCase<'a> {
+    input: &'a str,
+    output: &'a str,
+    expected: &'a str,
+    message: &'a str,
+    hints: &'a [String],
+    stderr: &'a str,
+    transcript: &'a str,
+    /// Whether `output` or `expected` is only the start of a longer text.
+    truncated: bool,
+    origin: &'a str,
+    minimal: bool,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let problem = args.seed.load(&args.problem.problem)?;
+    let group = args.save.then(|| save::group_for(&problem, args.group.as_deref()).cloned()).transpose()?;
+    let submission = args.source.read()?;
+    let judge = args.sandboxing.judge()?;
+    judge.hide(&args.source.source);
+    match search(&args, &judge, judge.tools(problem), &submission) {
+        Ok(Outcome::Searched(problem, findings)) => {
+            report(&args, &problem.tools, &findings)?;
+            let Some(found) = &findings.counterexample else { return Ok(Status::Success) };
+            match group.map(|group| save::add_test(&problem, &group, "stress", &found.input)).transpose()? {
+                Some(Saved::As(name)) => output::note(&format!("saved as test {name}")),
+                Some(Saved::Already(name)) => output::note(&format!("not saved: test {name} has this input")),
+                None => {}
+            }
+            Ok(Status::Rejected)
+        }
+        Ok(Outcome::NotCompiled { log }) => {
+            match args.json {
+                true => output::json(&Json {
+                    verdict: Some(Verdict::Ce),
+                    compile_log: Some(&log),
+                    ..Json::default()
+                })?,
+                false => output::print(&terminal::compile_error(&log))?,
+            }
+            Ok(Status::Rejected)
+        }
+        Err(error) if error.is::<Unjudgeable>() => {
+            Err(error).context(args.source.source.display().to_string())
+        }
+        Err(error) if error.is::<MissingToolchain>() => Err(error),
+        Err(error) => {
+            match args.json {
+                true => output::json(&Json {
+                    verdict: Some(Verdict::Je),
+                    error: Some(format!("{error:#}")),
+                    ..Json::default()
+                })?,
+                false => output::print(&terminal::judge_error())?,
+            }
+            Err(error)
+        }
+    }
+}
+
+fn search(args: &Args, judge: &Judge, tools: Tools, submission: &Submission) -> Result<Outcome> {
+    let progress = Progress::new();
+    progress.follow(Event::Building);
+    let executable = match judge.build(&tools.problem, submission)?.1 {
+        Build::Ready(executable) => executable,
+        Build::Failed { log } => return Ok(Outcome::NotCompiled { log }),
+    };
+    let problem = tools.prepare(&|event| progress.follow(event))?;
+    let search = Search {
+        budget: args.budget,
+        jobs: args.jobs.count(),
+        hidden_tests: !args.no_hidden_tests,
+        progress: &|stage| progress.doing(&describe(stage)),
+        ..Search::default()
+    };
+    let mut findings = shrink::stress(&problem, &executable, &search)?;
+    if let Some(found) = findings.counterexample.as_mut().filter(|_| search.hidden_tests) {
+        found.result.reveal();
+    }
+    Ok(Outcome::Searched(problem.into(), findings.into()))
+}
+
+fn describe(stage: shrink::Progress) -> String {
+    match stage {
+        shrink::Progress::Searching { tried } => format!("searching: {} tried", text::count(tried, "input")),
+        shrink::Progress::Shrinking { bytes } => format!("shrinking an input of {}", ByteSize(bytes)),
+        shrink::Progress::Confirming => "running it again, to be sure".into(),
+    }
+}
+
+fn report(args: &Args, tools: &Tools, findings: &Findings) -> Result<()> {
+    let Findings { tried, untried_tests, unrepeated, .. } = *findings;
+    let found = findings.counterexample.as_ref();
+    if args.json {
+        let (verdict, case) =
+            (found.map(|it| it.result.verdict), found.and_then(|it| json_case(it, findings)));
+        output::json(&Json {
+            found: found.is_some(),
+            verdict,
+            case,
+            tried,
+            untried_tests,
+            ..Json::default()
+        })?;
+    } else {
+        output::print(&terminal::findings(tools, findings))?;
+    }
+    if found.is_none() && untried_tests > 0 {
+        let tests = text::count(untried_tests, "test");
+        output::warning(&format!("the time ran out with {tests} untried; raise --budget"));
+    }
+    if found.is_none() && unrepeated > 0 {
+        let inputs = text::count(unrepeated, "input");
+        output::warning(&format!("{inputs} failed, but passed when run again; {}", shrink::UNSTEADY_CAUSES));
+    }
+    Ok(())
+}
+
+fn json_case<'a>(found: &'a Counterexample, findings: &'a Findings) -> Option<JsonCase<'a>> {
+    let seen = found.result.evidence.as_ref()?;
+    Some(JsonCase {
+        input: &found.input,
+        output: &seen.output.text,
+        expected: &seen.expected.text,
+        message: &found.result.message,
+        hints: &found.result.hints,
+        stderr: &seen.stderr,
+        transcript: &seen.transcript,
+        truncated: !(seen.output.complete && seen.expected.complete),
+        origin: &findings.origin,
+        minimal: findings.minimal,
+    })
+}
+
+/// The command that stresses a submission with the settings that it was judged under, ready to paste.
+pub fn command(
+    problem: &ProblemArg,
+    source: &SourceArgs,
+    seed: &Seed,
+    sandboxing: &Sandboxing,
+) -> Result<String> {
+    let path = |path: &Path| {
+        let path = path.to_string_lossy();
+        if path.starts_with('-') { format!("./{path}") } else { path.into_owned() }
+    };
+    let mut words = vec!["minos".into(), "stress".into(), path(&problem.problem), path(&source.source)];
+    let flags = [
+        ("--lang", &source.lang),
+        ("--entry", &source.entry),
+        ("--encoding", &source.encoding.encoding),
+        ("--seed", &seed.seed),
+    ];
+    for (flag, value) in flags {
+        match value {
+            Some(value) if value.starts_with('-') => words.push(format!("{flag}={value}")),
+            Some(value) => words.extend([flag.into(), value.clone()]),
+            None => {}
+        }
+    }
+    words.extend(sandboxing.no_sandbox.then(|| "--no-sandbox".into()));
+    Ok(shlex::try_join(words.iter().map(String::as_str))?)
+}
