@@ -17,7 +17,10 @@ pub fn extent_for(solution: &Solution) -> Extent {
 
 /// What is wrong, unless the solution gets its label.
 pub fn broken_rule(problem: &Problem, solution: &Solution, judgement: &Judgement) -> Option<String> {
+    let allows_ce =
+        |rule: &Rule| matches!(&rule.demand, Demand::First(wanted) if wanted.contains(&Verdict::Ce));
     match judgement.verdict {
+        Verdict::Ce if solution.rules.iter().any(allows_ce) => None,
         Verdict::Ce => Some("does not compile".into()),
         Verdict::Je => Some(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default())),
         _ => solution.rules.iter().find_map(|rule| breach(problem, rule, judgement)),

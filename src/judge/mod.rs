@@ -13,6 +13,7 @@ mod run;
 mod schedule;
 mod score;
 pub mod shrink;
+mod script;
 mod time_limit;
 mod tools;
 
@@ -114,7 +115,7 @@ impl Judge {
 
     /// The problem's own programs, each built when it is first needed.
     pub fn tools(&self, problem: Problem) -> Tools {
-        self.hide(&problem.root);
+        self.hide(&problem.origin);
         Tools::new(self.clone(), problem)
     }
 

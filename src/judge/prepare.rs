@@ -101,7 +101,7 @@ impl Tools {
             };
             let answer = match &test.answer {
                 Some(path) => self.test_file(path)?,
-                None if self.problem.interactor.is_some() => "".into(),
+                None if matches!(self.problem.checker, Checker::Interactor) || !self.can_solve() => "".into(),
                 None => self.solved_answer(test, &input)?,
             };
             Ok(Case { input, answer })
@@ -171,10 +171,16 @@ impl Tools {
     }
 
     fn solved_answer(&self, test: &Test, input: &Data) -> Result<Data> {
-        let key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
+        let mut key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
+        if self.problem.interactor.is_some() {
+            key = key.with(self.checker_key()?.hex());
+        }
         self.remember("answer", &key, || {
             self.ensure_valid(test, input)?;
-            self.solve(input)
+            match (&self.problem.interactor, &self.problem.solver) {
+                (Some(interactor), Some(solver)) => self.record_answer(interactor, solver, test, input),
+                _ => self.solve(input),
+            }
         })
     }
 

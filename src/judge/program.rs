@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use bytesize::ByteSize;
 
 use super::Judge;
 use crate::files::archive::{self, Budget};
@@ -60,7 +61,11 @@ pub(super) fn examine(
             allowed.join(" or ")
         )));
     }
-    let Some(folder) = problem.included.get(&program.language).or(problem.included.get("default")) else {
+    let size: usize = submission.source.files.iter().map(|file| file.bytes.len()).sum();
+    if let Some(limit) = problem.limits.code.filter(|&limit| size as u64 > limit) {
+        bail!(Unjudgeable(format!("larger than this problem's limit of {}; shorten it", ByteSize(limit))));
+    }
+    let Some(folder) = problem.included_for(&program.language) else {
         return Ok(program);
     };
     let included = files_at(folder)?;

@@ -77,7 +77,7 @@ impl<'a> Run<'a> {
             processes: false,
         };
         let mut files = Vec::new();
-        if let Some(folder) = &test.files {
+        for folder in problem.problem().included_for(&executable.language).into_iter().chain(&test.files) {
             files.extend(
                 files::descendants(folder)?
                     .into_iter()
@@ -110,14 +110,16 @@ impl<'a> Run<'a> {
             (cpu_ms, wall_ms) = (result.cpu_ms.max(cpu_ms), result.wall_ms.max(wall_ms));
             memory_kib = result.memory_kib.max(memory_kib);
             let Some(next_input) = feedback.take_next_input().filter(|_| pass.ruling.is_some()) else {
-                pass.transcript.insert_str(0, &transcript);
+                if most_passes > 1 {
+                    pass.transcript = transcript + &self.transcript_of(&case, &pass)?;
+                }
                 return Ok((pass, TestResult { cpu_ms, wall_ms, memory_kib, ..result }));
             };
             ensure!(
                 result.verdict == Verdict::Ac,
                 "the checker wrote nextpass.in but rejected; correct the checker"
             );
-            transcript += &self.transcript_of(&case, pass)?;
+            transcript += &(self.transcript_of(&case, &pass)? + "---\n");
             case.input = next_input;
         }
         bail!(
@@ -125,14 +127,14 @@ impl<'a> Run<'a> {
         )
     }
 
-    fn transcript_of(&self, case: &Case, pass: Pass) -> Result<String> {
-        let mut transcript = pass.transcript;
+    fn transcript_of(&self, case: &Case, pass: &Pass) -> Result<String> {
+        let mut transcript = pass.transcript.clone();
         if self.problem.problem().interactor.is_none() {
             for (mark, data) in [('<', &case.input), ('>', &pass.output)] {
                 transcript.extend(data.excerpt()?.text.lines().map(|line| format!("{mark} {line}\n")));
             }
         }
-        Ok(transcript + "---\n")
+        Ok(transcript)
     }
 
     fn pass(&self, case: &Case, feedback: &mut Feedback) -> Result<Pass> {

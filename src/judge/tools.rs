@@ -8,9 +8,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use include_dir::{Dir, include_dir};
 use minos_judge::model::Question;
 
+use super::script::Scripts;
 use super::{Data, Judge, program, run};
 use crate::files::cache::Key;
-use crate::files::{self, GIB, MIB, embedded, text};
+use crate::files::{self, MIB, embedded, text};
 use crate::language::Executable;
 use crate::problem::{Model, ModelCode, Problem, Program, Protocol, Recipe, TEST_FILE_LIMIT, Test};
 use crate::sandbox::{End, Limits, Outcome, Request};
@@ -27,12 +28,13 @@ type Built = Arc<OnceLock<Result<Executable, String>>>;
 pub struct Tools {
     pub problem: Arc<Problem>,
     pub(super) judge: Judge,
+    scripts: Arc<Scripts>,
     built: Arc<Mutex<HashMap<Program, Built>>>,
 }
 
 impl Tools {
     pub(super) fn new(judge: Judge, problem: Problem) -> Self {
-        Self { problem: Arc::new(problem), judge, built: Arc::default() }
+        Self { problem: Arc::new(problem), judge, scripts: Arc::default(), built: Arc::default() }
     }
 
     /// The settings for an input that is none of the tests.
@@ -133,7 +135,9 @@ impl Tools {
     /// A hash of all that makes `program`, or else the model, behave as it does.
     pub(super) fn key_of(&self, program: Option<&Program>) -> Result<Key> {
         if let Some(program) = program {
-            return Ok(Key::new().with(self.executable(program)?.key));
+            let script = self.scripts.get(self, program)?;
+            let key = script.map_or_else(|| self.executable(program).map(|it| it.key), |it| Ok(it.key))?;
+            return Ok(Key::new().with(key));
         }
         let Some(model) = &self.problem.model else { return Ok(Key::new()) };
         let key = Key::new().with(&*REFERENCE_KEY).with(&model.name).with_all(&model.options);
@@ -158,7 +162,7 @@ impl Tools {
 
     pub(super) fn limits(&self) -> Limits {
         let cpu = self.problem.limits.tool_time;
-        let memory = self.problem.limits.memory.max(2 * GIB);
+        let memory = self.problem.limits.memory.max(self.problem.limits.tool_memory);
         Limits { cpu, wall: cpu, memory, output: TEST_FILE_LIMIT, scratch: 256 * MIB, processes: true }
     }
 
@@ -167,7 +171,10 @@ impl Tools {
         program: &Program,
         args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Request<'a>> {
-        let mut request: Request<'a> = self.executable(program)?.request(self.limits());
+        let mut request: Request<'a> = match self.scripts.get(self, program)? {
+            Some(script) => script.request(self.limits())?,
+            None => self.executable(program)?.request(self.limits()),
+        };
         request.argv.extend(args.into_iter().map(Into::into));
         Ok(request)
     }

@@ -2,17 +2,20 @@
 
 mod bundled;
 mod group;
+mod icpc;
 pub mod lock;
 pub mod markdown;
 mod model;
 mod native;
+mod package;
+mod polygon;
 mod solution;
 mod token_rules;
 mod verdict;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use bundled::bundled_names;
 pub use group::{Aggregate, Group, Member, PassesIf, Recipe, Test, round_points};
@@ -28,32 +31,42 @@ use crate::files::cache::Entry;
 use crate::files::{self, text};
 
 pub const MOST_TESTS: usize = 100_000;
+const MOST_PASSES: u32 = 100;
 pub const TEST_FILE_LIMIT: u64 = 2 * files::GIB;
 
 type Reader = fn(&Path) -> Result<Problem>;
 
 /// Each format's reader, by the file that marks a folder as being in that format.
-const READERS: [(&str, Reader); 1] = [(native::SPEC, native::read)];
+const READERS: [(&str, Reader); 4] = [
+    (native::SPEC, native::read),
+    (icpc::SPEC, icpc::read),
+    (icpc::DOMJUDGE_SPEC, icpc::read),
+    (polygon::SPEC, polygon::read),
+];
+const MARKERS: &str = "problem.toml, problem.yaml or problem.xml";
 
 /// Reads a folder or a zip, or else the bundled problem of that name.
 pub fn load(problem: &Path) -> Result<Problem> {
     let name = problem.to_string_lossy();
+    let origin = || problem.canonicalize().map_err(|cause| files::unreadable(problem, &cause));
     if reader_for(problem).is_some() {
-        let root = problem.canonicalize().map_err(|cause| files::unreadable(problem, &cause))?;
-        read(&root, files::name_of(&root), None)
+        let root = origin()?;
+        Ok(Problem { origin: root.clone(), ..read(&root, files::name_of(&root), None)? })
     } else if bundled_names().contains(&&*name) {
         bundled(&name)
     } else if problem.is_dir() {
         bail!(
-            "{name}: has no problem.toml; add one with `title = \"…\"`, or start a problem with `minos new`"
+            "{name}: has no {MARKERS}; add a problem.toml with `title = \"…\"`, or start one with `minos new`"
         )
-    } else if problem.exists() {
-        bail!("{name}: is a file, not a problem; name the problem's folder")
-    } else {
+    } else if !problem.exists() {
         let nearest = text::nearest(&name, bundled_names()).unwrap_or_default();
         bail!(
             "{name}: no such folder or bundled problem; did you mean `{nearest}`? `minos list` names them all"
         )
+    } else if files::archive::is_zip(&files::read_start(problem, 4)?) {
+        Ok(Problem { origin: origin()?, ..zipped(problem)? })
+    } else {
+        bail!("{name}: is a file, not a problem; name the problem's folder or zip")
     }
 }
 
@@ -62,17 +75,38 @@ pub fn bundled(name: &str) -> Result<Problem> {
     read(copy.path(), name.to_owned(), Some(copy.clone()))
 }
 
+fn zipped(zip: &Path) -> Result<Problem> {
+    let copy = package::unpack(zip)?;
+    let mut root = copy.path().to_owned();
+    // People zip the folder as often as its contents.
+    while let (None, [only]) = (reader_for(&root), &files::children(&root)?[..])
+        && !only.is_symlink()
+    {
+        root.clone_from(only);
+    }
+    let name = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    read(&root, name, Some(copy)).map_err(|error| {
+        anyhow!(format!("{error:#}").replace(&*root.to_string_lossy(), &zip.to_string_lossy()))
+    })
+}
+
 fn reader_for(folder: &Path) -> Option<Reader> {
     READERS.iter().find(|(marker, _)| folder.join(marker).exists()).map(|(_, reader)| *reader)
 }
 
 fn read(root: &Path, name: String, unpacked: Option<Entry>) -> Result<Problem> {
     let Some(reader) = reader_for(root) else {
-        bail!("{name}: holds no problem.toml; check that it is a problem");
+        bail!("{}: holds no {MARKERS}; name one problem, not a set of them", root.display());
     };
-    let problem = reader(root)?;
-    if problem.tests.len() > MOST_TESTS {
-        bail!("{name}: has more than {MOST_TESTS} tests; keep fewer");
+    let mut problem = reader(root)?;
+    ensure!(problem.tests.len() <= MOST_TESTS, "{name}: has more than {MOST_TESTS} tests; keep fewer");
+    if problem.title.trim().is_empty() {
+        problem.title.clone_from(&name);
     }
-    Ok(Problem { name, root: root.to_owned(), unpacked, ..problem })
+    // A reader that had to make a copy has said where it is.
+    if problem.unpacked.is_none() {
+        (problem.root, problem.unpacked) = (root.to_owned(), unpacked);
+    }
+    package::ensure_contained(&problem).with_context(|| root.display().to_string())?;
+    Ok(Problem { name, origin: problem.root.clone(), ..problem })
 }

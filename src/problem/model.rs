@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{Group, Solution, Test, round_points};
+use super::{Group, Solution, TEST_FILE_LIMIT, Test, round_points};
 use crate::files::cache::Entry;
-use crate::files::{self, MIB};
+use crate::files::{self, GIB, MIB};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -19,6 +19,8 @@ pub struct Problem {
     pub root: PathBuf,
     /// Set where `root` is a copy in the cache, of a zip or a bundled problem, and not to be edited.
     pub unpacked: Option<Entry>,
+    /// The folder or zip that the user named.
+    pub origin: PathBuf,
     /// The main one first.
     pub statements: Vec<Statement>,
     pub limits: Limits,
@@ -55,6 +57,11 @@ impl Problem {
         round_points(self.groups.iter().map(|group| group.points).sum())
     }
 
+    /// The folder of files that join a submission in `language`.
+    pub fn included_for(&self, language: &str) -> Option<&PathBuf> {
+        self.included.get(language).or(self.included.get("default"))
+    }
+
     /// Whether it has a `problem.toml`, and so can take new tests and a lock.
     pub fn is_native(&self) -> bool {
         self.root.join(super::native::SPEC).exists()
@@ -87,6 +94,7 @@ impl Problem {
     /// Copies the whole problem folder.
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
         for file in files::descendants(&self.root)? {
+            super::package::ensure_inside(&self.root, &file)?;
             files::atomic::copy(&file, &folder.join(files::relative(&file, &self.root)))?;
         }
         Ok(())
@@ -151,10 +159,33 @@ pub struct Limits {
     pub time: TimeLimit,
     pub memory: u64,
     pub output: u64,
+    /// The size of a submission, where the problem limits it.
+    pub code: Option<u64>,
     /// Whether slower languages get their usual multiple of the time.
     pub allowances: bool,
     /// The CPU time for one run of a checker, an interactor or another of the problem's programs.
     pub tool_time: Duration,
+    pub tool_memory: u64,
+}
+
+impl Limits {
+    /// The limits themselves, unless one is out of all reason.
+    pub fn checked(self) -> Result<Self> {
+        let time = match self.time {
+            TimeLimit::Given(time) | TimeLimit::Derived { step: time, .. } => time,
+        };
+        let allowed = Duration::from_millis(1)..=Duration::from_secs(600);
+        ensure!(allowed.contains(&time), "the time limit is out of range; choose from 1ms to 10m");
+        ensure!(
+            (MIB..=64 * GIB).contains(&self.memory),
+            "the memory limit is out of range; choose from 1MiB to 64GiB"
+        );
+        ensure!(
+            (1..=TEST_FILE_LIMIT).contains(&self.output),
+            "the output limit is out of range; choose from 1B to 2GiB"
+        );
+        Ok(self)
+    }
 }
 
 impl Default for Limits {
@@ -163,8 +194,10 @@ impl Default for Limits {
             time: TimeLimit::Given(Duration::from_secs(1)),
             memory: 256 * MIB,
             output: 8 * MIB,
+            code: None,
             allowances: true,
             tool_time: Duration::from_secs(30),
+            tool_memory: 2 * GIB,
         }
     }
 }

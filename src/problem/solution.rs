@@ -19,6 +19,11 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// One in a folder that its format does not know has nothing to be held to.
+    pub fn is_labelled(&self) -> bool {
+        !self.rules.is_empty()
+    }
+
     pub fn is_accepted(&self) -> bool {
         self.label == "accepted"
     }

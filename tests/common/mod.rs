@@ -88,7 +88,11 @@ impl Desk {
     /// The binary, ready to be given more settings and passed to [`run`].
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(MINOS);
-        command.args(args).current_dir(self.root()).env("MINOS_CACHE", shared_cache()).env_remove("CLICOLOR_FORCE");
+        command
+            .args(args)
+            .current_dir(self.root())
+            .env("MINOS_CACHE", shared_cache())
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -132,13 +136,19 @@ impl Ran {
     /// Asserts that standard output or standard error holds `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no `{text}` in\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
     }
 }
 

@@ -77,13 +77,7 @@ impl Tools {
         case: &Case,
         feedback: &mut Feedback,
     ) -> Result<(Conversation, Result<Ruling>)> {
-        let scratch = self.judge.cache.scratch()?;
-        let talk = {
-            let mut request = self.call(interactor, test, case, None, feedback)?;
-            request.collect = Some(scratch.path().to_owned());
-            self.judge.sandbox.converse(program, &request)?
-        };
-        *feedback = Feedback::collect(scratch.path())?;
+        let talk = self.converse(interactor, program, test, case, feedback)?;
         let ruling = match (self.ruling(interactor, test, &talk.interactor, feedback), &self.problem.checker)
         {
             (Ok(ruling), Checker::Program(checker)) if ruling.accepted => {
@@ -93,6 +87,43 @@ impl Tools {
             (ruling, _) => ruling,
         };
         Ok((talk, ruling))
+    }
+
+    /// With testlib, the answer to an interactive test is what the interactor writes down of the solver.
+    pub(in crate::judge) fn record_answer(
+        &self,
+        interactor: &Program,
+        solver: &Program,
+        test: &Test,
+        input: &Data,
+    ) -> Result<Data> {
+        let (case, mut feedback) = (Case { input: input.clone(), answer: "".into() }, Feedback::default());
+        let talk = self.converse(interactor, &self.request(solver, [""; 0])?, test, &case, &mut feedback)?;
+        let ruling = self.ruling(interactor, test, &talk.interactor, &feedback)?;
+        ensure!(
+            ruling.accepted,
+            "the interactor rejects the main solution ({}); correct one of them",
+            ruling.message
+        );
+        Ok(feedback.0.remove(TESTLIB_OUTPUT).unwrap_or_else(|| "".into()))
+    }
+
+    fn converse(
+        &self,
+        interactor: &Program,
+        program: &Request,
+        test: &Test,
+        case: &Case,
+        feedback: &mut Feedback,
+    ) -> Result<Conversation> {
+        let scratch = self.judge.cache.scratch()?;
+        let talk = {
+            let mut request = self.call(interactor, test, case, None, feedback)?;
+            request.collect = Some(scratch.path().to_owned());
+            self.judge.sandbox.converse(program, &request)?
+        };
+        *feedback = Feedback::collect(scratch.path())?;
+        Ok(talk)
     }
 
     /// The call of a checker, or with no `output`, of an interactor.

@@ -31,14 +31,14 @@ pub struct Toolchain {
     /// The real compiler, or else the real interpreter.
     pub program: PathBuf,
     /// Changes whenever one of the tools does.
-    pub(super) key: String,
+    pub key: String,
     pub(super) values: Values,
     /// What a compiler may read.
-    pub(super) for_building: Vec<PathBuf>,
+    pub for_building: Vec<PathBuf>,
     /// What a built program may read.
     pub(super) for_running: Vec<PathBuf>,
     /// A `PATH` on which the tools find their own helpers.
-    pub(super) search_path: String,
+    pub search_path: String,
 }
 
 impl Toolchain {

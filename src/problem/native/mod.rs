@@ -6,19 +6,18 @@ mod spec;
 mod test_files;
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use self::spec::{LimitsSpec, ModelSpec, Spec};
 use super::lock::Lock;
 use super::{
-    Demand, Limits, Model, ModelCode, Portable, Problem, Program, Solution, Statement, TimeLimit, Verdict,
+    Demand, Limits, MOST_PASSES, Model, ModelCode, Portable, Problem, Program, Solution, Statement,
+    TimeLimit, Verdict,
 };
-use crate::files::{self, GIB, MIB, text};
+use crate::files::{self, text};
 
 pub const SPEC: &str = "problem.toml";
-const MOST_PASSES: u32 = 100;
 
 const LABELS: [(&str, Verdict); 6] = [
     ("accepted", Verdict::Ac),
@@ -77,24 +76,18 @@ fn existing(root: &Path, name: &str) -> Result<std::path::PathBuf> {
 }
 
 fn limits(spec: &LimitsSpec) -> Result<Limits> {
-    let mut limits = Limits::default();
-    if let Some(time) = spec.time {
-        let allowed = Duration::from_millis(1)..=Duration::from_secs(600);
-        ensure!(allowed.contains(&time.0), "`time` is out of range; choose from 1ms to 10m");
-        limits.time = TimeLimit::Given(time.0);
-    }
-    limits.memory = spec.memory.map_or(limits.memory, |size| size.0);
-    limits.output = spec.output.map_or(limits.output, |size| size.0);
-    ensure!((MIB..=64 * GIB).contains(&limits.memory), "`memory` is out of range; choose from 1MiB to 64GiB");
-    ensure!(
-        (1..=super::TEST_FILE_LIMIT).contains(&limits.output),
-        "`output` is out of range; choose from 1B to 2GiB"
-    );
     ensure!(
         spec.passes.is_none_or(|passes| (2..=MOST_PASSES).contains(&passes)),
         "`passes` is out of range; choose from 2 to {MOST_PASSES}"
     );
-    Ok(limits)
+    let usual = Limits::default();
+    let limits = Limits {
+        time: spec.time.map_or(usual.time, |time| TimeLimit::Given(time.0)),
+        memory: spec.memory.map_or(usual.memory, |size| size.0),
+        output: spec.output.map_or(usual.output, |size| size.0),
+        ..usual
+    };
+    limits.checked()
 }
 
 fn model(root: &Path, spec: &ModelSpec) -> Result<Model> {

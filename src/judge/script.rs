@@ -1,0 +1,113 @@
+//! A validator that brings its own `build` and `run` scripts.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Judge, Tools, program, run};
+use crate::files::cache::{Entry, Key};
+use crate::files::{self, text};
+use crate::language::SourceFile;
+use crate::problem::Program;
+use crate::sandbox::{End, Input, Limits, Request};
+
+/// The format promises scripts these.
+const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
+
+#[derive(Clone)]
+pub struct Script {
+    pub key: String,
+    built: Entry,
+    /// Its toolchains, and the `PATH` to them.
+    base: Request<'static>,
+}
+
+/// The scripted programs of one problem, each built once.
+#[derive(Default)]
+pub struct Scripts(Mutex<HashMap<PathBuf, Option<Script>>>);
+
+impl Scripts {
+    /// `None` for a program that has no scripts.
+    pub fn get(&self, tools: &Tools, program: &Program) -> Result<Option<Script>> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(script) = known.get(&program.path) {
+            return Ok(script.clone());
+        }
+        let is_scripted = ["build", "run"].iter().any(|script| program.path.join(script).is_file());
+        let script = is_scripted.then(|| Script::build(&tools.judge, &program.path, tools.limits()));
+        let script = script.transpose().with_context(|| tools.problem.show(&program.path))?;
+        Ok(known.entry(program.path.clone()).or_insert(script).clone())
+    }
+}
+
+impl Script {
+    fn build(judge: &Judge, folder: &Path, limits: Limits) -> Result<Self> {
+        let sources = program::files_at(folder)?;
+        let toolchains: Vec<_> = LANGUAGES.iter().filter_map(|id| judge.builder.toolchain(id).ok()).collect();
+        let search_path: Vec<&str> =
+            toolchains.iter().map(|toolchain| toolchain.search_path.as_str()).collect();
+        let base = Request {
+            env: Vec::from_iter(
+                (!search_path.is_empty()).then(|| ("PATH".to_owned(), search_path.join(":"))),
+            ),
+            toolchain: toolchains.iter().flat_map(|toolchain| toolchain.for_building.clone()).collect(),
+            ..Request::default()
+        };
+        let key = sources.iter().fold(Key::new(), |key, file| key.with(&file.name).with(&file.bytes));
+        let key = key.with_all(toolchains.iter().map(|toolchain| &toolchain.key));
+        let fill = |built: &Path| build_in(judge, &sources, Request { limits, ..base.clone() }, built);
+        Ok(Self { key: key.hex(), built: judge.cache.get_or_make("script", &key, fill)?, base })
+    }
+
+    pub fn request(&self, limits: Limits) -> Result<Request<'static>> {
+        let run = self.built.path().join("run");
+        let argv = command(&files::read_start(&run, 256)?, run);
+        Ok(Request { argv, readable: vec![self.built.path().to_owned()], limits, ..self.base.clone() })
+    }
+}
+
+fn build_in(judge: &Judge, sources: &[SourceFile], request: Request, built: &Path) -> Result<()> {
+    match sources.iter().find(|file| file.name == "build") {
+        None => sources.iter().try_for_each(|file| file.write_in(built))?,
+        Some(script) => {
+            let outcome = judge.sandbox.run(&Request {
+                argv: command(&script.bytes, "./build".into()),
+                files: sources
+                    .iter()
+                    .map(|file| (PathBuf::from(&file.name), Input::Bytes(&file.bytes)))
+                    .collect(),
+                collect: Some(built.to_owned()),
+                ..request.clone()
+            })?;
+            let (how, log) =
+                (run::describe(outcome.end, &request.limits), String::from_utf8_lossy(&outcome.stderr));
+            ensure!(
+                outcome.end == End::Exited(0),
+                "its build script {how}; correct it\n{}",
+                text::shorten(&log, 2000)
+            );
+        }
+    }
+    ensure!(built.join("run").is_file(), "its build script leaves no file named `run`; correct it");
+    // Zips and other systems lose the executable bit.
+    for file in files::descendants(built)? {
+        fs::set_permissions(file, Permissions::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
+/// Starts a file as a shell would: by its `#!` line, as a binary, or else as a shell script.
+fn command(start: &[u8], file: PathBuf) -> Vec<OsString> {
+    let first_line = String::from_utf8_lossy(start).lines().next().unwrap_or_default().to_owned();
+    let interpreter = match first_line.strip_prefix("#!") {
+        Some(interpreter) => interpreter,
+        None if start.starts_with(b"\x7fELF") => "",
+        None => "/bin/sh",
+    };
+    interpreter.split_whitespace().map(OsString::from).chain([file.into()]).collect()
+}

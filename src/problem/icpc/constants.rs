@@ -1,0 +1,43 @@
+//! `{{constants}}`, filled in on a copy so that nothing else has to know of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::cache::{Cache, Entry, Key};
+use crate::files::{self, MIB, atomic};
+use crate::problem::package::ensure_inside;
+
+const SOURCE_LIMIT: u64 = 64 * MIB;
+const FOLDERS: [&str; 6] =
+    ["statement", "submissions", "include", "input_validators", "output_validator", "data"];
+
+pub fn filled_in_copy(root: &Path, constants: &BTreeMap<String, String>) -> Result<Entry> {
+    let mut paths = Vec::new();
+    for folder in FOLDERS {
+        paths.extend(files::descendants(&root.join(folder))?);
+    }
+    let mut key = Key::new().with(format!("{constants:?}"));
+    for path in &paths {
+        ensure_inside(root, path)?;
+        key = key.with(files::relative(path, root)).with_file(path)?;
+    }
+    Cache::open()?.get_or_make("package", &key, |copy| {
+        for path in &paths {
+            let name = files::relative(path, root);
+            let is_data = name.starts_with("data/") && !name.ends_with(".yaml");
+            match (!is_data).then(|| files::read(path, SOURCE_LIMIT)).transpose()?.map(String::from_utf8) {
+                Some(Ok(text)) => atomic::write(&copy.join(name), fill_in(text, constants))?,
+                _ => atomic::copy(path, &copy.join(name))?,
+            }
+        }
+        Ok(())
+    })
+}
+
+fn fill_in(text: String, constants: &BTreeMap<String, String>) -> String {
+    constants.iter().fold(text, |text, (name, value)| {
+        text.replace(&format!("{{{{{name}}}}}"), value).replace(&format!("\\constant{{{name}}}"), value)
+    })
+}

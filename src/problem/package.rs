@@ -1,0 +1,111 @@
+//! A problem from a stranger: unpacking its zip, and holding it to its own folder.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Checker, ModelCode, Problem};
+use crate::files::archive::{self, Budget};
+use crate::files::cache::{Cache, Entry, Key};
+use crate::files::{self, GIB};
+
+const LIMITS: archive::Limits = archive::Limits { bytes: 16 * GIB, files: 500_000, depth: 32 };
+
+pub fn unpack(zip: &Path) -> Result<Entry> {
+    let extract = |root: &Path| extract(zip, root).with_context(|| zip.display().to_string());
+    Cache::open()?.get_or_make("package", &Key::new().with_file(zip)?, extract)
+}
+
+fn extract(zip: &Path, root: &Path) -> Result<()> {
+    let mut zip = archive::open_zip(BufReader::new(files::open(zip)?))?;
+    ensure!(
+        zip.decompressed_size().is_none_or(|size| size <= LIMITS.bytes.into()),
+        "unpacks to more than {}; unpack it yourself, and name the folder",
+        bytesize::ByteSize(LIMITS.bytes)
+    );
+    let (mut budget, mut links) = (Budget::new(LIMITS), Vec::new());
+    for index in 0..zip.len() {
+        let member =
+            zip.by_index(index).map_err(|cause| anyhow!("cannot be unpacked ({cause}); make a plain zip"))?;
+        let name = archive::safe_name(&member.name()?)?;
+        let path = root.join(&name);
+        let Some(folder) = path.parent().filter(|_| !member.is_dir()) else { continue };
+        fs::create_dir_all(folder).with_context(|| name.clone())?;
+        if member.is_symlink() {
+            links.push((budget.read(name, std::io::Read::take(member, 4096))?, path));
+        } else {
+            budget.copy(&name, member, &mut File::create(&path).with_context(|| name.clone())?)?;
+        }
+    }
+    // Links come last, so that nothing is written through one.
+    for (link, path) in links {
+        std::os::unix::fs::symlink(&*String::from_utf8_lossy(&link.bytes), path).context(link.name)?;
+    }
+    Ok(())
+}
+
+/// Refuses a problem that uses anything outside its folder, which could be a private file.
+pub fn ensure_contained(problem: &Problem) -> Result<()> {
+    let mut plain_folders = HashSet::new();
+    for path in used_paths(problem)? {
+        // Most files are no links, and share a folder that is checked once.
+        let folder = path.parent().filter(|_| !path.is_symlink());
+        if folder.is_none_or(|folder| plain_folders.insert(folder.to_owned())) {
+            ensure_inside(&problem.root, &path)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
+    let name = files::relative(path, root);
+    let real = path
+        .canonicalize()
+        .map_err(|cause| anyhow!("{name}: {cause}; restore the file that it stands for"))?;
+    ensure!(
+        real.starts_with(root),
+        "{name}: is a link that leaves the problem's folder; put a copy in its place"
+    );
+    Ok(())
+}
+
+fn used_paths(problem: &Problem) -> Result<Vec<PathBuf>> {
+    let checker = if let Checker::Program(program) = &problem.checker { Some(program) } else { None };
+    let programs: HashSet<_> = [&problem.interactor, &problem.generator, &problem.solver]
+        .into_iter()
+        .chain([&problem.portable.checker, &problem.portable.validator])
+        .flatten()
+        .chain(checker)
+        .chain(&problem.validators)
+        .chain(problem.solutions.iter().map(|solution| &solution.program))
+        .chain(problem.tests.iter().filter_map(|test| test.recipe.as_ref()?.program.as_ref()))
+        .collect();
+    let mut paths: Vec<PathBuf> = (programs.into_iter())
+        .flat_map(|program| program.resources.iter().chain([&program.path]))
+        .chain(problem.included.values())
+        .chain(problem.tests.iter().flat_map(|test| &test.files))
+        .cloned()
+        .collect();
+    for folder in paths.clone() {
+        ensure_inside(&problem.root, &folder)?;
+        paths.extend(files::descendants(&folder)?);
+    }
+    for test in &problem.tests {
+        paths.extend(
+            [&test.input, &test.answer, &test.shown_input, &test.shown_output].into_iter().flatten().cloned(),
+        );
+    }
+    paths.extend(problem.statements.iter().map(|statement| statement.path.clone()));
+    if let Some(ModelCode::File(path)) = problem.model.as_ref().map(|model| &model.code) {
+        paths.push(path.clone());
+    }
+    Ok(paths)
+}
+
+/// The error for a part of a format that Minos does not have.
+pub fn unsupported(feature: &str) -> anyhow::Error {
+    anyhow!("Minos does not support {feature}; judge this problem with its own system")
+}
