@@ -30,7 +30,7 @@ fn legacy_groups_inherit_break_and_combine() {
     desk.write_all(&[
         ("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample"),
         ("p/data/secret/g1/testdata.yaml", "accept_score: 30\ngrader_flags: min"),
-        ("p/data/secret/g2/testdata.yaml", "accept_score: 35\non_reject: break"),
+        ("p/data/secret/g2/testdata.yaml", "accept_score: 35\non_reject: break\ngrader_flags: sum"),
     ]);
     assert_eq!(
         ["", "s", "b", "c", "d"].map(|wrong| score(&desk, wrong)),
