@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files::cache::Key;
 use crate::files::{self, atomic};
-use crate::judge::{Case, Data, Event, Events, Tools, cores, map_in_parallel};
+use crate::judge::{Case, Data, Event, Events, Tools, cores, try_in_parallel};
 use crate::problem::Test;
 use crate::problem::lock::{self, Lock};
 
@@ -45,12 +45,12 @@ impl<'a> TestSet<'a> {
         let (leftovers, tests): (Vec<&Test>, Vec<&Test>) =
             problem.tests.iter().partition(|test| is_leftover(test));
         let done = AtomicUsize::new(0);
-        let made = map_in_parallel(&tests, cores(), |&test| {
+        let tests = try_in_parallel(&tests, cores(), |&test| {
             let made = make_one(tools, test);
             events(Event::Preparing { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: tests.len() });
             made
-        });
-        Ok(Self { tools, tests: made.into_iter().collect::<Result<_>>()?, leftovers })
+        })?;
+        Ok(Self { tools, tests, leftovers })
     }
 
     /// Each test whose input an earlier one has too, with that one.

@@ -1,4 +1,18 @@
 //! The setter's tools: start a problem, make its tests, and prove it sound.
 
 pub mod generate;
+mod mutants;
+pub mod new;
 pub mod save;
+pub mod verify;
+
+/// How far long work has come.
+pub enum Step<'a> {
+    Judging(crate::judge::Event<'a>),
+    /// Work of unknown length starts.
+    Doing(&'a str),
+    /// Work on this many items starts.
+    Counting(&'a str, usize),
+    /// One of the items is done.
+    Done,
+}

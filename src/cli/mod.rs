@@ -8,11 +8,13 @@ mod flags;
 mod generate;
 mod judge;
 mod list;
+mod new;
 mod output;
 mod progress;
 mod show;
 mod solve;
 mod stress;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -43,8 +45,12 @@ enum Command {
     Check(check::Args),
     /// Run the reference solver on standard input
     Solve(solve::Args),
+    /// Start a problem
+    New(new::Args),
     /// Write a problem's tests, or compare them with its lock
     Gen(generate::Args),
+    /// Check that a problem is sound, and that its tests are strong
+    Verify(verify::Args),
     /// Find an input on which a program fails, and shrink it
     Stress(stress::Args),
     /// Draw an input and a route, or animate the search, as SVG
@@ -81,10 +87,12 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Judge(args) => judge::run(args),
         Command::Check(args) => check::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::New(args) => new::run(args),
         Command::Gen(args) => generate::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Draw(args) => draw::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -6,6 +6,7 @@ mod data;
 mod hints;
 mod judgement;
 mod labels;
+mod own_model;
 mod parallel;
 mod prepare;
 mod program;
@@ -28,7 +29,7 @@ pub use clean::clean;
 pub use data::Data;
 pub use judgement::{Evidence, Excerpt, GroupResult, Judgement, TestResult, plain_number};
 pub use labels::{broken_rule, extent_for};
-pub use parallel::{cores, map_in_parallel};
+pub use parallel::{cores, map_in_parallel, try_in_parallel};
 pub use prepare::{Case, Prepared, Sample};
 pub use program::submission_of;
 pub use tools::Tools;
@@ -138,6 +139,18 @@ impl Judge {
             Err(error) => Ok(judgement.spoiled_by(&error)),
             Ok(()) => Ok(judgement),
         }
+    }
+
+    /// How a program that always prints `output` would fare. It is no use for an interactive problem.
+    pub fn judge_constant(&self, problem: &Prepared, output: &Data, options: &Options) -> Judgement {
+        let results = schedule::run_each(problem, options, &|_| (), |test, case| {
+            let Ruling { accepted, score, message, .. } = problem.tools.check(test, case, output)?;
+            let verdict = if accepted { Verdict::Ac } else { Verdict::Wa };
+            Ok(TestResult { score, ..TestResult::of(test, verdict, message) })
+        });
+        let mut judgement = self.unjudged(problem.problem());
+        score::add_up(&mut judgement, problem.problem(), results);
+        judgement
     }
 
     /// The JE of a submission that a fault kept from being judged at all.

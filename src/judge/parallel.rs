@@ -1,7 +1,9 @@
 //! Blocking work on several threads.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
+
+use anyhow::Result;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -32,4 +34,18 @@ pub fn map_in_parallel<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn
     let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Like [`map_in_parallel`], but starts nothing after a failure: a program that hangs would hang on each item.
+pub fn try_in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let failed = AtomicBool::new(false);
+    let results = map_in_parallel(items, jobs, |item| {
+        let wanted = !failed.load(Ordering::Relaxed);
+        wanted.then(|| work(item).inspect_err(|_| failed.store(true, Ordering::Relaxed)))
+    });
+    results.into_iter().flatten().collect()
 }

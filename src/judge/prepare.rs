@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 
-use super::{Data, Event, Events, Tools, clean, cores, map_in_parallel, program, time_limit};
+use super::{Data, Event, Events, Tools, clean, cores, program, time_limit, try_in_parallel};
 use crate::files::cache::Key;
 use crate::files::{self, text};
 use crate::problem::{Checker, Problem, Recipe, TEST_FILE_LIMIT, Test};
@@ -84,12 +84,11 @@ impl Tools {
     /// Every test, made where it is not a file.
     pub fn cases(&self, events: Events) -> Result<Vec<Case>> {
         let (done, total) = (AtomicUsize::new(0), self.problem.tests.len());
-        let cases = map_in_parallel(&self.problem.tests, cores(), |test| {
+        try_in_parallel(&self.problem.tests, cores(), |test| {
             let case = self.case(test);
             events(Event::Preparing { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
             case
-        });
-        cases.into_iter().collect()
+        })
     }
 
     pub fn case(&self, test: &Test) -> Result<Case> {

@@ -7,9 +7,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Event, Events, Extent, Options, Prepared, TestResult, parallel};
+use anyhow::Result;
+
+use super::{Case, Event, Events, Extent, Options, Prepared, TestResult, parallel};
 use crate::language::Executable;
-use crate::problem::{Group, Member, PassesIf, Problem, Verdict};
+use crate::problem::{Group, Member, PassesIf, Problem, Test, Verdict};
 
 /// One entry for each of the problem's tests; `None` where it was skipped.
 pub fn run_tests(
@@ -17,6 +19,15 @@ pub fn run_tests(
     executable: &Executable,
     options: &Options,
     events: Events,
+) -> Vec<Option<TestResult>> {
+    run_each(problem, options, events, |test, case| problem.run(executable, test, case))
+}
+
+pub fn run_each(
+    problem: &Prepared,
+    options: &Options,
+    events: Events,
+    run: impl Fn(&Test, &Case) -> Result<TestResult> + Sync,
 ) -> Vec<Option<TestResult>> {
     let schedule = Schedule::new(problem.problem(), options);
     let total = schedule.skipped.iter().filter(|skipped| !**skipped).count();
@@ -27,8 +38,7 @@ pub fn run_tests(
         loop {
             let Some(index) = lock().start_next() else { break };
             let test = &problem.problem().tests[index];
-            let result = problem
-                .run(executable, test, &problem.cases[index])
+            let result = run(test, &problem.cases[index])
                 .unwrap_or_else(|error| TestResult::of(test, Verdict::Je, format!("{error:#}")));
             lock().finish(index, result, events);
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
 use minos_judge::model::Question;
 
@@ -88,23 +88,44 @@ impl Tools {
     }
 
     pub fn validate_with(&self, validator: &Program, test: &Test, input: &Data) -> Result<Option<String>> {
-        let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
-        let args = test.validator_args.get(&*name).or(test.validator_args.get(""));
-        let mut request = self.request(validator, args.into_iter().flatten().chain(&test.program_args))?;
-        request.stdin = input.as_input();
-        let outcome = self.judge.sandbox.run(&request)?;
+        let outcome = self.run_validator(validator, test, input)?;
         match (validator.protocol, outcome.end) {
             (Protocol::Icpc, End::Exited(42)) | (Protocol::Testlib, End::Exited(0)) => Ok(None),
             // An assertion that fails is a common way to reject.
             (_, End::Exited(_) | End::Signalled(_)) => {
                 let said = [outcome.output(MIB)?, outcome.stderr].concat();
                 let said = String::from_utf8_lossy(&said);
-                let silent = format!("{}, where 42 means valid", run::describe(outcome.end, &request.limits));
+                let silent = format!("{}, where 42 means valid", run::describe(outcome.end, &self.limits()));
                 let why = said.trim().lines().next_back().map_or(silent, |line| text::shorten(line, 300));
                 Ok(Some(format!("{}: {why}", files::name_of(&validator.path))))
             }
             _ => Err(self.fault(validator, &outcome, "")),
         }
+    }
+
+    /// The lines `NAME VALUE` that the model and the validators print about a valid input.
+    pub fn measure(&self, test: &Test, input: &Data) -> Result<Vec<(String, i64)>> {
+        let mut lines = String::new();
+        if self.problem.model.is_some() {
+            let question = Question { verb: "validate", input: &input.text()?, ..Question::default() };
+            lines += &self.ask(question)?.unwrap_or_default();
+        }
+        for validator in &self.problem.validators {
+            lines += &(text::decode(&self.run_validator(validator, test, input)?.output(MIB)?) + "\n");
+        }
+        let measure = |line: &str| {
+            let mut words = line.split_whitespace();
+            Some((words.next()?.to_owned(), words.next()?.parse().ok()?))
+        };
+        Ok(lines.lines().filter_map(measure).collect())
+    }
+
+    fn run_validator(&self, validator: &Program, test: &Test, input: &Data) -> Result<Outcome> {
+        let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
+        let args = test.validator_args.get(&*name).or(test.validator_args.get(""));
+        let mut request = self.request(validator, args.into_iter().flatten().chain(&test.program_args))?;
+        request.stdin = input.as_input();
+        self.judge.sandbox.run(&request)
     }
 
     /// Puts a question to the model. The inner error is the model's own refusal.
@@ -115,7 +136,7 @@ impl Tools {
         let question = Question { options: &options, ..question };
         match &model.code {
             ModelCode::Bundled(answer) => Ok(answer(&question)),
-            ModelCode::File(path) => bail!("{}: a model of your own cannot be built yet", path.display()),
+            ModelCode::File(path) => self.ask_own_model(path, &question),
         }
     }
 
@@ -143,11 +164,19 @@ impl Tools {
         let key = Key::new().with(&*REFERENCE_KEY).with(&model.name).with_all(&model.options);
         match &model.code {
             ModelCode::Bundled(_) => Ok(key),
-            ModelCode::File(path) => key.with_file(path),
+            ModelCode::File(path) => Ok(key.with(self.own_model(path)?.key)),
         }
     }
 
-    pub(super) fn executable(&self, program: &Program) -> Result<Executable> {
+    pub fn executable(&self, program: &Program) -> Result<Executable> {
+        self.built_once(program, || program::build(&self.judge, &self.problem, program))
+    }
+
+    pub(super) fn built_once(
+        &self,
+        program: &Program,
+        build: impl FnOnce() -> Result<Executable>,
+    ) -> Result<Executable> {
         let slot = self
             .built
             .lock()
@@ -155,9 +184,7 @@ impl Tools {
             .entry(program.clone())
             .or_default()
             .clone();
-        let build =
-            || program::build(&self.judge, &self.problem, program).map_err(|error| format!("{error:#}"));
-        slot.get_or_init(build).clone().map_err(anyhow::Error::msg)
+        slot.get_or_init(|| build().map_err(|error| format!("{error:#}"))).clone().map_err(anyhow::Error::msg)
     }
 
     pub(super) fn limits(&self) -> Limits {

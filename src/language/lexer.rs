@@ -62,7 +62,8 @@ fn nested_comment(rest: &str) -> usize {
     at
 }
 
-fn literal(rest: &str, family: Family) -> Option<usize> {
+/// The length of the literal that `rest` starts with, if it starts with one.
+pub fn literal(rest: &str, family: Family) -> Option<usize> {
     use Family::*;
     match (family, rest.as_bytes()) {
         (Plain, _) => None,

@@ -4,7 +4,7 @@ mod build;
 mod diagnose;
 mod examine;
 mod executable;
-mod lexer;
+pub mod lexer;
 mod not_source;
 mod source;
 mod table;

@@ -8,6 +8,6 @@ mod stress;
 pub mod style;
 
 pub use failure::failure;
-pub use judgement::{compile_error, judge_error, judgement, ruling};
+pub use judgement::{compile_error, judge_error, judgement, points, ruling};
 pub use problem::problem;
 pub use stress::{findings, stress_advice};

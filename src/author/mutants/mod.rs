@@ -1,0 +1,200 @@
+//! Judges slightly changed copies of the accepted solutions, to find mistakes that the tests let through.
+
+mod change;
+mod code;
+mod pool;
+
+use std::fmt;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use self::pool::{Mutant, Pool};
+use super::Step;
+use crate::judge::shrink::{self, Counterexample, Search};
+use crate::judge::{Judge, Judgement, Prepared, try_in_parallel};
+use crate::language::{Build, Executable, Unjudgeable};
+use crate::problem::{Solution, Verdict};
+
+/// The search for an input that kills one survivor gets this share of the budget, within these limits.
+const SEARCH_SHARE: u32 = 30;
+const SEARCH_TIME: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(20)];
+
+/// An accepted solution, and how it fares.
+pub struct Original<'a> {
+    pub solution: &'a Solution,
+    pub judgement: &'a Judgement,
+}
+
+#[derive(Default, Serialize)]
+pub struct Hunt {
+    pub killed: usize,
+    /// These count for nothing.
+    pub uncompiled: usize,
+    /// Those that the budget left no time for.
+    pub untried: usize,
+    /// Whether the problem can make and answer fresh inputs, to tell a survivor from its original.
+    pub searched: bool,
+    pub survivors: Vec<Survivor>,
+}
+
+/// A mutant that passes every test.
+#[derive(Serialize)]
+pub struct Survivor {
+    pub solution: String,
+    pub file: String,
+    pub line: usize,
+    pub before: String,
+    pub after: String,
+    /// An input that kills it, if one was found, and how it fails there.
+    pub input: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub message: Option<String>,
+}
+
+impl fmt::Display for Survivor {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { solution, file, line, before, after, .. } = self;
+        let within = if solution.ends_with(file) { String::new() } else { format!("/{file}") };
+        write!(formatter, "{solution}{within}:{line} with `{before}` as `{after}`")
+    }
+}
+
+enum Fate {
+    Uncompiled,
+    KilledBy(usize),
+    Survived(Option<Counterexample>),
+    OutOfTime,
+}
+
+struct Hunter<'a> {
+    judge: &'a Judge,
+    problem: &'a Prepared,
+    started: Instant,
+    budget: Duration,
+    can_search: bool,
+    state: Mutex<State<'a>>,
+}
+
+struct State<'a> {
+    pool: Pool<'a>,
+    /// How many mutants each test has killed.
+    kills: Vec<usize>,
+    hunt: Hunt,
+}
+
+pub fn hunt<'a>(
+    judge: &'a Judge,
+    problem: &'a Prepared,
+    originals: &'a [Original<'a>],
+    budget: Duration,
+    jobs: usize,
+    progress: &(dyn Fn(Step) + Sync),
+) -> Result<Hunt> {
+    let started = Instant::now();
+    let pool = Pool::of(judge.languages(), originals)?;
+    let can_search = shrink::has_fresh_inputs(&problem.tools);
+    let hunt = Hunt { untried: pool.len(), searched: can_search, ..Hunt::default() };
+    let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], hunt });
+    let hunter = Hunter { judge, problem, started, budget, can_search, state };
+    try_in_parallel(&vec![(); jobs], jobs, |()| hunter.work(progress))?;
+    let mut hunt = hunter.state.into_inner().unwrap_or_else(PoisonError::into_inner).hunt;
+    hunt.survivors.sort_by_key(|it| (it.solution.clone(), it.file.clone(), it.line, it.after.clone()));
+    Ok(hunt)
+}
+
+impl<'a> Hunter<'a> {
+    fn state(&self) -> MutexGuard<'_, State<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn time_left(&self) -> Duration {
+        self.budget.saturating_sub(self.started.elapsed())
+    }
+
+    fn work(&self, progress: &(dyn Fn(Step) + Sync)) -> Result<()> {
+        while !self.time_left().is_zero() {
+            progress(Step::Doing(&self.tally()));
+            let Some(mutant) = self.state().pool.take() else { break };
+            let started = Instant::now();
+            let fate = self.fate_of(&mutant).with_context(|| mutant.as_survivor().to_string());
+            let fate = fate.inspect_err(|_| self.state().pool.clear())?;
+            self.state().record(&mutant, fate, started.elapsed());
+        }
+        Ok(())
+    }
+
+    fn tally(&self) -> String {
+        let (name, seconds) = (&self.problem.problem().name, self.time_left().as_secs());
+        let Hunt { killed, survivors, untried, .. } = &self.state().hunt;
+        format!(
+            "{name}: mutants: {killed} killed, {} alive, {untried} to go, {seconds} s left",
+            survivors.len()
+        )
+    }
+
+    fn fate_of(&self, mutant: &Mutant) -> Result<Fate> {
+        let executable = match self.judge.build(self.problem.problem(), &mutant.submission) {
+            Ok((_, Build::Ready(executable))) => executable,
+            Err(error) if !error.is::<Unjudgeable>() => return Err(error),
+            _ => return Ok(Fate::Uncompiled),
+        };
+        let tests = &self.problem.problem().tests;
+        for (index, expected) in self.order_of_tests(mutant.original) {
+            if self.time_left().is_zero() {
+                return Ok(Fate::OutOfTime);
+            }
+            let result = self.problem.run(&executable, &tests[index], &self.problem.cases[index])?;
+            if result.verdict != Verdict::Ac || result.score < expected - 1e-6 {
+                return Ok(Fate::KilledBy(index));
+            }
+        }
+        self.search(&executable).map(Fate::Survived)
+    }
+
+    /// Each test with the original's score on it: first those that kill most for their time, then the quickest.
+    fn order_of_tests(&self, original: &Original) -> Vec<(usize, f64)> {
+        let kills = self.state().kills.clone();
+        let mut results = original.judgement.tests.iter().peekable();
+        let mut ranked = Vec::new();
+        for (index, test) in self.problem.problem().tests.iter().enumerate() {
+            if let Some(result) = results.next_if(|result| result.name == test.name) {
+                let promise = (kills[index] as f64 + 0.1) / (result.cpu_ms + 5.0);
+                ranked.push((promise, index, result.score));
+            }
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().map(|(_, index, score)| (index, score)).collect()
+    }
+
+    fn search(&self, survivor: &Executable) -> Result<Option<Counterexample>> {
+        let budget = (self.budget / SEARCH_SHARE).clamp(SEARCH_TIME[0], SEARCH_TIME[1]);
+        match self.can_search {
+            true => shrink::find(self.problem, survivor, &Search { budget, ..Search::default() }),
+            false => Ok(None),
+        }
+    }
+}
+
+impl State<'_> {
+    fn record(&mut self, mutant: &Mutant, fate: Fate, cost: Duration) {
+        self.pool.charge(mutant, cost);
+        match fate {
+            Fate::OutOfTime => return,
+            Fate::Uncompiled => self.hunt.uncompiled += 1,
+            Fate::KilledBy(test) => {
+                self.kills[test] += 1;
+                self.hunt.killed += 1;
+            }
+            Fate::Survived(None) => self.hunt.survivors.push(mutant.as_survivor()),
+            Fate::Survived(Some(Counterexample { input, mut result })) => {
+                result.reveal();
+                let (input, verdict, message) = (Some(input), Some(result.verdict), Some(result.message));
+                self.hunt.survivors.push(Survivor { input, verdict, message, ..mutant.as_survivor() });
+            }
+        }
+        self.hunt.untried -= 1;
+    }
+}

@@ -1,0 +1,56 @@
+//! The check `bounds`: the tests reach both ends of each stated bound, and pass neither.
+
+use anyhow::Result;
+
+use super::{Outcome, Status, Subject};
+use crate::files::text;
+
+pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+    let bounds = &subject.problem().bounds;
+    if bounds.is_empty() {
+        return Ok(Outcome::skipped("no [bounds] are stated"));
+    } else if !subject.absent_validators.is_empty() {
+        return Ok(Outcome::skipped("the validator that measures the tests does not run here"));
+    }
+    let tests = subject.tests();
+    let measured =
+        subject.each("bounds", &tests, |(test, case)| subject.prepared.tools.measure(test, &case.input));
+    let measured: Vec<Vec<(String, i64)>> = measured.into_iter().collect::<Result<_>>()?;
+
+    let mut outcome = Outcome::examined(format!("both ends of {}", text::count(bounds.len(), "bound")));
+    for (name, &[least, greatest]) in bounds {
+        let mut values: Vec<(i64, &str)> = Vec::new();
+        for ((test, _), measures) in tests.iter().zip(&measured) {
+            values.extend(
+                measures.iter().filter(|(known, _)| known == name).map(|(_, value)| (*value, &*test.name)),
+            );
+        }
+        outcome = match values.iter().min().zip(values.iter().max()) {
+            Some((&low, &high)) => {
+                let outcome = compare(outcome, name, least, low, low.0 < least);
+                compare(outcome, name, greatest, high, high.0 > greatest)
+            }
+            None => outcome.with(
+                Status::Failed,
+                [format!("nothing measures `{name}`")],
+                "correct the name, or have the validator print a line `NAME VALUE`, or the model `measure` it",
+            ),
+        };
+    }
+    Ok(outcome)
+}
+
+/// Holds one end of a bound to the test that goes furthest that way.
+fn compare(outcome: Outcome, name: &str, bound: i64, (value, test): (i64, &str), beyond: bool) -> Outcome {
+    let (message, remedy) = match value == bound {
+        true => return outcome,
+        false if beyond => {
+            (format!("{test} has {name} = {value}, past the bound {bound}"), "correct the test or [bounds]")
+        }
+        false => (
+            format!("no test has {name} = {bound}; the nearest is {value}, in {test}"),
+            "add a test at the bound, or correct [bounds]",
+        ),
+    };
+    outcome.with(Status::Failed, [message], remedy)
+}

@@ -1,0 +1,89 @@
+//! The checks on the test data: `build`, `inputs`, `answers` and `lock`.
+
+use anyhow::Result;
+
+use super::{Outcome, Status, Step, Subject, checker};
+use crate::author::generate::TestSet;
+use crate::files::text;
+use crate::judge::Case;
+use crate::problem::lock::{self, Lock};
+use crate::problem::{Problem, Test};
+
+/// Having a subject at all shows that the checker builds and the tests can be made.
+pub(super) fn build(subject: &Subject) -> Outcome {
+    let problem = subject.problem();
+    let tests = text::count(problem.tests.len(), "test");
+    Outcome::examined(format!("{tests} in {}", text::count(problem.groups.len(), "group")))
+}
+
+pub(super) fn inputs(subject: &Subject) -> Outcome {
+    let mut problem = subject.problem().clone();
+    let mut unbuilt = Vec::new();
+    problem.validators.retain(|validator| {
+        let built = subject.prepared.tools.executable(validator);
+        built.map_err(|error| unbuilt.push(format!("{error:#}"))).is_ok()
+    });
+    let outcome = match problem.model.is_none() && problem.validators.is_empty() {
+        true if unbuilt.is_empty() && subject.absent_validators.is_empty() => {
+            Outcome::skipped("there is no validator")
+        }
+        true => Outcome::skipped("no validator runs here"),
+        false => validate(subject, problem),
+    };
+    outcome.with(subject.rule_of_thumb(), unbuilt, "").with(
+        Status::Skipped,
+        subject.absent_validators.clone(),
+        "",
+    )
+}
+
+fn validate(subject: &Subject, problem: Problem) -> Outcome {
+    let summary = format!("{} validated", text::count(problem.tests.len(), "input"));
+    let tools = subject.judge.tools(problem);
+    let invalid = subject.faults("inputs", |test, case| tools.ensure_valid(test, &case.input).map(|()| None));
+    Outcome::examined(summary).with(Status::Failed, invalid, "")
+}
+
+pub(super) fn answers(subject: &Subject) -> Outcome {
+    if let Some(why) = subject.why_no_outputs() {
+        return Outcome::skipped(why);
+    } else if !subject.prepared.tools.can_solve() {
+        return Outcome::skipped("there is no solver");
+    }
+    let wrong = subject.faults("answers", |test, case| difference_from_solver(subject, test, case));
+    let remedy = "correct the solver, or delete the answer's file and run `minos gen`";
+    let answers = text::count(subject.problem().tests.len(), "answer");
+    Outcome::examined(format!("{answers} held to the solver")).with(Status::Failed, wrong, remedy)
+}
+
+/// Two answers match if the checker takes each for a right output, given the other.
+fn difference_from_solver(subject: &Subject, test: &Test, stored: &Case) -> Result<Option<String>> {
+    let tools = &subject.prepared.tools;
+    let solved = tools.case(&Test { answer: None, ..test.clone() })?;
+    let objection =
+        |case, output| tools.check(test, case, output).map(|ruling| checker::objection(test, &ruling));
+    if let Some(why) = objection(stored, &solved.answer)? {
+        return Ok(Some(format!("the checker rejects the solver's output: {why}")));
+    }
+    // A package's answer file may hold notes for its checker, rather than an output.
+    if !subject.problem().is_native() || stored.answer.hash()? == solved.answer.hash()? {
+        return Ok(None);
+    }
+    Ok(objection(&solved, &stored.answer)?.map(|why| format!("the checker rejects the stored answer: {why}")))
+}
+
+pub(super) fn lock(subject: &Subject) -> Result<Outcome> {
+    let problem = subject.problem();
+    if !problem.is_native() {
+        return Ok(Outcome::skipped("a package has no lock"));
+    } else if Lock::read(&problem.root)?.is_none() {
+        return Ok(Outcome::skipped(format!("there is no {}; `minos gen` writes it", lock::FILE)));
+    }
+    let tests =
+        TestSet::make(&subject.prepared.tools, &|event| (subject.plan.progress)(Step::Judging(event)))?;
+    let twins =
+        tests.duplicates().into_iter().map(|(test, twin)| format!("{test}: has the same input as {twin}"));
+    Ok(Outcome::examined(format!("the tests held to {}", lock::FILE))
+        .with(Status::Warning, tests.differences()?, "if the change is meant, run `minos gen`")
+        .with(Status::Warning, twins, "change or remove one of the two"))
+}

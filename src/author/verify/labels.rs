@@ -1,0 +1,131 @@
+//! The check `labels`: each labelled solution is judged, and held to its label.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Outcome, Status, Subject, why_absent};
+use crate::files::text;
+use crate::judge::{
+    GroupResult, Judgement, Options, TestResult, broken_rule, extent_for, plain_number, submission_of,
+};
+use crate::problem::{Solution, Verdict};
+
+/// One for each of the problem's solutions.
+pub(super) struct Judged {
+    pub row: Row,
+    pub judgement: Option<Judgement>,
+}
+
+/// A line of the grid of solutions by groups.
+#[derive(Serialize)]
+pub struct Row {
+    pub name: String,
+    pub label: String,
+    pub outcome: Standing,
+    /// Why it is skipped, or the rule that it broke.
+    pub reason: Option<String>,
+    pub language: Option<String>,
+    pub verdict: Option<Verdict>,
+    #[serde(serialize_with = "plain_number")]
+    pub score: f64,
+    /// On its slowest test.
+    pub cpu_ms: f64,
+    pub groups: Vec<GroupResult>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    GotLabel,
+    BrokeRule,
+    Skipped,
+}
+
+impl Row {
+    pub(super) fn skipped(solution: &Solution, why: &str) -> Self {
+        Self {
+            name: solution.name.clone(),
+            label: solution.label.clone(),
+            outcome: Standing::Skipped,
+            reason: Some(why.to_owned()),
+            language: None,
+            verdict: None,
+            score: 0.0,
+            cpu_ms: 0.0,
+            groups: Vec::new(),
+        }
+    }
+
+    fn of(solution: &Solution, judgement: &Judgement, reason: Option<String>) -> Self {
+        Self {
+            name: solution.name.clone(),
+            label: solution.label.clone(),
+            outcome: if reason.is_some() { Standing::BrokeRule } else { Standing::GotLabel },
+            reason,
+            language: Some(judgement.language.clone()),
+            verdict: Some(judgement.verdict),
+            score: judgement.score,
+            cpu_ms: judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max),
+            groups: judgement.groups.clone(),
+        }
+    }
+}
+
+pub(super) fn check(subject: &Subject) -> Outcome {
+    let rows = || subject.judged().iter().map(|judged| &judged.row);
+    let with = |standing: Standing| -> Vec<String> {
+        let describe = |row: &Row| format!("{}: {}", row.name, row.reason.as_deref().unwrap_or_default());
+        rows().filter(|row| row.outcome == standing).map(describe).collect()
+    };
+    let (right, broken, skipped) =
+        (with(Standing::GotLabel), with(Standing::BrokeRule), with(Standing::Skipped));
+    let outcome = match right.len() + broken.len() {
+        0 if skipped.is_empty() => Outcome::skipped("there are no labelled solutions"),
+        0 => Outcome::skipped("no labelled solution runs here"),
+        judged => {
+            Outcome::examined(format!("{} of {} as labelled", right.len(), text::count(judged, "solution")))
+        }
+    };
+    let remedy =
+        "correct the solution or its label, or add a test; `minos stress` finds one that a solution fails";
+    outcome.with(Status::Failed, broken, remedy).with(Status::Skipped, skipped, "")
+}
+
+pub(super) fn judge_all(subject: &Subject) -> Vec<Judged> {
+    subject.each("solutions", &subject.problem().solutions, |solution| {
+        if let Some(why) = why_absent(subject.judge, &solution.program) {
+            return Judged { row: Row::skipped(solution, &why), judgement: None };
+        }
+        match judge(subject, solution) {
+            Ok(judgement) => {
+                let reason = broken_rule(subject.problem(), solution, &judgement);
+                let row = Row::of(solution, &judgement, reason.map(|rule| with_cause(rule, &judgement)));
+                Judged { row, judgement: Some(judgement) }
+            }
+            Err(error) => {
+                let row = Row::skipped(solution, &format!("{error:#}"));
+                Judged { row: Row { outcome: Standing::BrokeRule, ..row }, judgement: None }
+            }
+        }
+    })
+}
+
+fn judge(subject: &Subject, solution: &Solution) -> Result<Judgement> {
+    let jobs = subject.plan.jobs / subject.problem().solutions.len();
+    let options = Options { jobs, extent: extent_for(solution), only: None };
+    let mut judgement =
+        subject.judge.judge(&subject.prepared, &submission_of(&solution.program)?, &options, &|_| ())?;
+    judgement.tests.iter_mut().for_each(TestResult::reveal);
+    Ok(judgement)
+}
+
+/// Adds what the compiler or the checker said.
+fn with_cause(rule: String, judgement: &Judgement) -> String {
+    let named =
+        |test: &&TestResult| rule.contains(&format!(" on {},", test.name)) && !test.message.is_empty();
+    match judgement.tests.iter().find(named) {
+        Some(test) => format!("{rule}: {}", test.message),
+        None if judgement.verdict == Verdict::Ce => format!("{rule}\n{}", judgement.compile_log.trim_end()),
+        None => rule,
+    }
+}

@@ -1,0 +1,182 @@
+//! Proves a problem sound, by small named checks.
+
+mod bounds;
+mod checker;
+mod constant;
+mod damage;
+mod data;
+mod labels;
+mod mutants;
+mod portable;
+mod report;
+mod samples;
+pub mod terminal;
+mod timing;
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use self::labels::Judged;
+use self::report::{Check, Outcome};
+pub use self::report::{CheckName, Report, Status};
+use super::Step;
+use crate::judge::{Case, Judge, Prepared, map_in_parallel, submission_of};
+use crate::language::{MissingToolchain, Source};
+use crate::problem::{Group, Problem, Program, Test};
+
+/// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
+const MOST_FAULTS: usize = 10;
+
+pub struct Plan<'a> {
+    pub checks: &'a [CheckName],
+    pub jobs: usize,
+    /// The time for mutants.
+    pub budget: Duration,
+    /// The group that takes the inputs that kill surviving mutants.
+    pub save_to: Option<Group>,
+    pub progress: &'a (dyn Fn(Step) + Sync),
+}
+
+/// What the checks work on.
+struct Subject<'a> {
+    judge: &'a Judge,
+    plan: &'a Plan<'a>,
+    prepared: Prepared,
+    /// The validators that cannot run here, each with the reason.
+    absent_validators: Vec<String>,
+    judged: OnceLock<Vec<Judged>>,
+}
+
+pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
+    let mut report = Report::of(&problem.name);
+    let absent_validators = set_aside_absent_validators(judge, &mut problem);
+    let tools = judge.tools(problem);
+    let prepared = match tools.clone().prepare(&|event| (plan.progress)(Step::Judging(event))) {
+        Ok(prepared) => prepared,
+        Err(error) => return unprepared(report, &tools.problem, plan, &error),
+    };
+    let subject = Subject { judge, plan, prepared, absent_validators, judged: OnceLock::new() };
+    for &name in plan.checks {
+        (plan.progress)(Step::Doing(&format!("{}: {name}", report.name)));
+        let outcome = run(name, &subject, &mut report).unwrap_or_else(|error| Outcome::broken(&error));
+        report.add(Check { name, outcome });
+    }
+    report.solutions = subject.judged.into_inner().into_iter().flatten().map(|judged| judged.row).collect();
+    report
+}
+
+fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<Outcome> {
+    match name {
+        CheckName::Build => Ok(data::build(subject)),
+        CheckName::Inputs => Ok(data::inputs(subject)),
+        CheckName::Answers => Ok(data::answers(subject)),
+        CheckName::Lock => data::lock(subject),
+        CheckName::Samples => samples::check(subject),
+        CheckName::Bounds => bounds::check(subject),
+        CheckName::Checker => checker::check(subject),
+        CheckName::Portable => portable::check(subject),
+        CheckName::Constant => constant::check(subject),
+        CheckName::Labels => Ok(labels::check(subject)),
+        CheckName::Time => timing::check(subject),
+        CheckName::Mutants => mutants::check(subject, &mut report.mutants),
+    }
+}
+
+fn unprepared(mut report: Report, problem: &Problem, plan: &Plan, error: &anyhow::Error) -> Report {
+    const WHY: &str = "the problem does not build";
+    report.add(Check { name: CheckName::Build, outcome: Outcome::broken(error) });
+    for &name in plan.checks.iter().filter(|&&name| name != CheckName::Build) {
+        report.add(Check { name, outcome: Outcome::skipped(WHY) });
+    }
+    if plan.checks.contains(&CheckName::Labels) {
+        report.solutions =
+            problem.solutions.iter().map(|solution| labels::Row::skipped(solution, WHY)).collect();
+    }
+    report
+}
+
+fn set_aside_absent_validators(judge: &Judge, problem: &mut Problem) -> Vec<String> {
+    let mut absent = Vec::new();
+    for validator in std::mem::take(&mut problem.validators) {
+        match why_absent(judge, &validator) {
+            Some(why) => absent.push(format!("{}: {why}", problem.show(&validator.path))),
+            None => problem.validators.push(validator),
+        }
+    }
+    absent
+}
+
+/// Why a program cannot run on this machine, where that is no fault of the program.
+fn why_absent(judge: &Judge, program: &Program) -> Option<String> {
+    let (languages, submission) = (judge.languages(), submission_of(program).ok()?);
+    let Source { files } = &submission.source;
+    let is_known = match &submission.language {
+        Some(language) => languages.get(language).is_ok(),
+        None => files.iter().any(|file| languages.for_file(&file.name).is_some()),
+    };
+    match languages.examine(&submission) {
+        Ok(program) => {
+            let error = judge.builder().toolchain(&program.language).err()?;
+            error.is::<MissingToolchain>().then(|| error.to_string())
+        }
+        Err(_) => (!is_known).then(|| "its language is unknown".into()),
+    }
+}
+
+impl Subject<'_> {
+    fn problem(&self) -> &Problem {
+        self.prepared.problem()
+    }
+
+    fn tests(&self) -> Vec<(&Test, &Case)> {
+        self.problem().tests.iter().zip(&self.prepared.cases).collect()
+    }
+
+    /// The labelled solutions, judged when a check first needs them.
+    fn judged(&self) -> &[Judged] {
+        self.judged.get_or_init(|| labels::judge_all(self))
+    }
+
+    /// How grave it is to break a rule of thumb, which a sound published package may do.
+    fn rule_of_thumb(&self) -> Status {
+        if self.problem().is_native() { Status::Failed } else { Status::Warning }
+    }
+
+    /// Why there are no outputs that can be checked by themselves, if there are none.
+    fn why_no_outputs(&self) -> Option<&'static str> {
+        let problem = self.problem();
+        let interactive = problem.interactor.as_ref().map(|_| "the problem is interactive");
+        interactive.or(problem.passes.map(|_| "the problem has several passes"))
+    }
+
+    /// What `examine` finds wrong with each test, or how it fails, after the test's name.
+    fn faults(
+        &self,
+        what: &str,
+        examine: impl Fn(&Test, &Case) -> Result<Option<String>> + Sync,
+    ) -> Vec<String> {
+        let found = AtomicUsize::new(0);
+        let faults = self.each(what, &self.tests(), |(test, case)| {
+            if found.load(Ordering::Relaxed) >= MOST_FAULTS {
+                return None;
+            }
+            let fault = examine(test, case).unwrap_or_else(|error| Some(format!("{error:#}")))?;
+            found.fetch_add(1, Ordering::Relaxed);
+            Some(format!("{}: {fault}", test.name))
+        });
+        faults.into_iter().flatten().take(MOST_FAULTS).collect()
+    }
+
+    /// Works on each item in parallel, and shows the progress.
+    fn each<T: Sync, R: Send>(&self, what: &str, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        (self.plan.progress)(Step::Counting(&format!("{}: {what}", self.problem().name), items.len()));
+        map_in_parallel(items, self.plan.jobs, |item| {
+            let result = work(item);
+            (self.plan.progress)(Step::Done);
+            result
+        })
+    }
+}

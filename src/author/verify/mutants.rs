@@ -1,0 +1,70 @@
+//! The check `mutants`: no slightly changed accepted solution that is known to be wrong passes the tests.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::{Outcome, Plan, Status, Subject};
+use crate::author::mutants::{self, Hunt, Original, Survivor};
+use crate::author::save::{self, Saved};
+use crate::problem::Verdict;
+
+pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcome> {
+    let originals = originals(subject);
+    if originals.is_empty() {
+        return Ok(Outcome::skipped("no accepted solution runs and passes here"));
+    }
+    let Plan { budget, jobs, progress, .. } = *subject.plan;
+    let hunt =
+        kept.insert(mutants::hunt(subject.judge, &subject.prepared, &originals, budget, jobs, progress)?);
+    let (wrong, alike): (Vec<&Survivor>, Vec<&Survivor>) =
+        hunt.survivors.iter().partition(|it| it.input.is_some());
+    let judged = hunt.killed + hunt.survivors.len();
+    let summary = format!(
+        "{} of {judged} killed, {} wrong but alive, {} with no difference found ({} do not compile, {} untried)",
+        hunt.killed,
+        wrong.len(),
+        alike.len(),
+        hunt.uncompiled,
+        hunt.untried,
+    );
+    let remedy =
+        save(subject, &wrong)?.unwrap_or_else(|| "add each input as a test; --save does that".into());
+    let note =
+        if hunt.searched { "" } else { " on the tests, and there is no generator and solver to search with" };
+    let starved = (judged == 0 && hunt.untried > 0).then(|| "no mutant was judged in the time".to_owned());
+    Ok(Outcome::examined(summary)
+        .with(subject.rule_of_thumb(), wrong.into_iter().map(failure), &remedy)
+        .with(Status::Warning, starved, "give a larger --budget")
+        .with(
+            Status::Passed,
+            alike.into_iter().map(|survivor| format!("{survivor}: no difference found{note}")),
+            "",
+        ))
+}
+
+fn originals<'a>(subject: &'a Subject) -> Vec<Original<'a>> {
+    let judged = subject.problem().solutions.iter().zip(subject.judged());
+    let judged = judged
+        .filter_map(|(solution, judged)| Some(Original { solution, judgement: judged.judgement.as_ref()? }));
+    judged.filter(|it| it.solution.is_accepted() && it.judgement.verdict == Verdict::Ac).collect()
+}
+
+/// Adds the killing inputs as tests, if that is asked for, and says so.
+fn save(subject: &Subject, wrong: &[&Survivor]) -> Result<Option<String>> {
+    let Some(group) = &subject.plan.save_to else { return Ok(None) };
+    let inputs: BTreeSet<&str> = wrong.iter().filter_map(|survivor| survivor.input.as_deref()).collect();
+    let mut names = Vec::new();
+    for input in inputs {
+        let (Saved::As(name) | Saved::Already(name)) =
+            save::add_test(&subject.prepared, group, "mutant", input)?;
+        names.push(name);
+    }
+    Ok(Some(format!("saved as {}; verify again", names.join(", "))))
+}
+
+fn failure(survivor: &Survivor) -> String {
+    let (message, input) =
+        (survivor.message.as_deref().unwrap_or_default(), survivor.input.as_deref().unwrap_or_default());
+    format!("{survivor} passes the tests, but fails on this input: {message}\n{}", input.trim_end())
+}

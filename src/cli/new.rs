@@ -1,0 +1,33 @@
+//! `minos new`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Status, output};
+use crate::author::new::{self, Origin};
+use crate::files::{self, text};
+use crate::problem;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder
+    dir: PathBuf,
+    /// Copy this problem, rather than start from a template
+    #[arg(long, value_name = "PROBLEM")]
+    from: Option<PathBuf>,
+    /// Start a path problem from one Rust file, rather than from four programs
+    #[arg(long, conflicts_with = "from")]
+    model: bool,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let original = args.from.as_deref().map(problem::load).transpose()?;
+    let template = if args.model { Origin::Model } else { Origin::Programs };
+    new::create(&args.dir, original.as_ref().map_or(template, Origin::CopyOf))?;
+    let name = text::printable_line(&args.dir.to_string_lossy());
+    let count = text::count(files::descendants(&args.dir)?.len(), "file");
+    output::print(&format!("{name}: wrote {count}\n"))?;
+    output::note(&format!("edit it, then run `minos verify {}`", shlex::try_quote(&name)?));
+    Ok(Status::Success)
+}

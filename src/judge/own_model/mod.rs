@@ -1,0 +1,71 @@
+//! A setter's own model: one Rust file, built with the embedded `reference/` and run in the sandbox.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use minos_judge::model::Question;
+
+use super::Tools;
+use super::tools::REFERENCE;
+use crate::files::{self, MIB, embedded};
+use crate::language::{Build, Executable, Source, SourceFile, Submission};
+use crate::problem::{Program, TEST_FILE_LIMIT};
+use crate::sandbox::{End, Input, Request};
+
+const SOURCE_LIMIT: u64 = MIB;
+const ROOT: &str = "lib.rs";
+const SETTER: &str = "setter.rs";
+/// Makes the library a program, in which the setter's file can use it by its usual name.
+const ROOT_ADDITIONS: &str = "extern crate self as minos_judge; mod driver; mod setter; use driver::main;\n";
+/// An overflow would otherwise become a wrong answer file.
+const FLAGS: [&str; 3] = ["--edition=2024", "-Coverflow-checks=on", "-Awarnings"];
+
+impl Tools {
+    pub(super) fn ask_own_model(&self, path: &Path, question: &Question) -> Result<Result<String, String>> {
+        let mut request: Request = self.own_model(path)?.request(self.limits());
+        request.argv.extend([question.verb].iter().chain(question.options).map(Into::into));
+        let texts = [("input", question.input), ("output", question.output), ("answer", question.answer)];
+        request.files.extend(texts.map(|(name, text)| (name.into(), Input::Bytes(text.as_bytes()))));
+        let outcome = self.judge.sandbox.run(&request)?;
+        let printed = outcome.output(TEST_FILE_LIMIT)?;
+        match (outcome.end, String::from_utf8_lossy(&printed).split_once('\0')) {
+            (End::Exited(42), Some((_, reply))) => Ok(Ok(reply.to_owned())),
+            (End::Exited(43), Some((_, refusal))) => Ok(Err(refusal.to_owned())),
+            _ => {
+                let doing = format!(" when asked to {}", question.verb);
+                let fault = self.fault(&Program::at(path.to_owned()), &outcome, &doing);
+                bail!(self.in_setters_terms(&fault.to_string(), path))
+            }
+        }
+    }
+
+    pub(super) fn own_model(&self, path: &Path) -> Result<Executable> {
+        self.built_once(&Program::at(path.to_owned()), || {
+            // Flattened, so that a fault here is never taken for one of the submission.
+            self.build_model(path).map_err(|error| anyhow!("{}: {error:#}", self.problem.show(path)))
+        })
+    }
+
+    fn build_model(&self, path: &Path) -> Result<Executable> {
+        let mut files = embedded::files(&REFERENCE);
+        for root in files.iter_mut().filter(|file| file.name == ROOT) {
+            root.bytes.extend(ROOT_ADDITIONS.bytes());
+        }
+        files.push(SourceFile::new("driver.rs", include_str!("driver.rs")));
+        files.push(SourceFile::new(SETTER, files::read(path, SOURCE_LIMIT)?));
+        let submission = Submission { entry: Some(ROOT.into()), ..Source { files }.into() };
+        let examined = self.judge.languages().examine(&submission);
+        let mut program = examined.map_err(|why| anyhow!(self.in_setters_terms(&why.0, path)))?;
+        program.flags.extend(FLAGS.map(String::from));
+        match self.judge.builder.build(&program)? {
+            Build::Ready(executable) => Ok(executable),
+            Build::Failed { log } => {
+                bail!("does not compile; correct it\n{}", self.in_setters_terms(&log, path))
+            }
+        }
+    }
+
+    fn in_setters_terms(&self, message: &str, path: &Path) -> String {
+        message.replace(&format!("./{SETTER}"), SETTER).replace(SETTER, &self.problem.show(path))
+    }
+}
