@@ -38,6 +38,8 @@ impl Scripts {
         if let Some(script) = known.get(&program.path) {
             return Ok(script.clone());
         }
+        // Every program of the problem passes here before it is built.
+        tools.problem.ensure_contains(program).with_context(|| tools.problem.name.clone())?;
         let is_scripted = ["build", "run"].iter().any(|script| program.path.join(script).is_file());
         let script = is_scripted.then(|| Script::build(&tools.judge, &program.path, tools.limits()));
         let script = script.transpose().with_context(|| tools.problem.show(&program.path))?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Checker, ModelCode, Problem};
+use super::{Checker, ModelCode, Problem, Program};
 use crate::files::archive::{self, Budget};
 use crate::files::cache::{Cache, Entry, Key};
 use crate::files::{self, GIB};
@@ -47,6 +47,18 @@ fn extract(zip: &Path, root: &Path) -> Result<()> {
     Ok(())
 }
 
+impl Problem {
+    /// Input validators are checked only when they are built. Judging needs none,
+    /// and contests often link theirs to a header that all their problems share.
+    pub fn ensure_contains(&self, program: &Program) -> Result<()> {
+        for path in program.resources.iter().chain([&program.path]) {
+            ensure_inside(&self.root, path)?;
+            files::descendants(path)?.iter().try_for_each(|file| ensure_inside(&self.root, file))?;
+        }
+        Ok(())
+    }
+}
+
 /// Refuses a problem that uses anything outside its folder, which could be a private file.
 pub fn ensure_contained(problem: &Problem) -> Result<()> {
     let mut plain_folders = HashSet::new();
@@ -79,7 +91,6 @@ fn used_paths(problem: &Problem) -> Result<Vec<PathBuf>> {
         .chain([&problem.portable.checker, &problem.portable.validator])
         .flatten()
         .chain(checker)
-        .chain(&problem.validators)
         .chain(problem.solutions.iter().map(|solution| &solution.program))
         .chain(problem.tests.iter().filter_map(|test| test.recipe.as_ref()?.program.as_ref()))
         .collect();

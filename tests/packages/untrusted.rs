@@ -76,3 +76,15 @@ fn scripts_run_in_the_sandbox() {
     assert_verdict(&desk.judge("p", "a.py", ECHO), "AC");
     assert!(!planted.exists());
 }
+
+#[test]
+fn an_input_validator_that_links_outside_is_refused_only_where_it_is_needed() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package("", &[("secret/1", "1\n")]);
+    desk.write("p/input_validators/v/main.py", "import shared; exit(42)");
+    symlink(desk.write("shared.py", ""), desk.path("p/input_validators/v/shared.py")).unwrap();
+    assert_verdict(&desk.judge("p", "a.py", ECHO), "AC");
+    desk.minos(&["verify", "p", "--only", "inputs"]).exits(1).says("is a link that leaves");
+}

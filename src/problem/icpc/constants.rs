@@ -18,12 +18,19 @@ pub fn filled_in_copy(root: &Path, constants: &BTreeMap<String, String>) -> Resu
     for folder in FOLDERS {
         paths.extend(files::descendants(&root.join(folder))?);
     }
-    let mut key = Key::new().with(format!("{constants:?}"));
+    let (paths, strays): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|path| ensure_inside(root, path).is_ok());
+    let mut key = Key::new().with(format!("{constants:?}{strays:?}"));
     for path in &paths {
-        ensure_inside(root, path)?;
         key = key.with(files::relative(path, root)).with_file(path)?;
     }
     Cache::open()?.get_or_make("package", &key, |copy| {
+        // A link that leaves stays a link that leaves, to be refused where it is used.
+        for stray in &strays {
+            let link = copy.join(files::relative(stray, root));
+            link.parent().map(std::fs::create_dir_all).transpose()?;
+            std::os::unix::fs::symlink(stray, link)?;
+        }
         for path in &paths {
             let name = files::relative(path, root);
             let is_data = name.starts_with("data/") && !name.ends_with(".yaml");

@@ -106,6 +106,13 @@ impl Walk<'_> {
                 children.push((name, true));
             } else if let Some(stem) = name.strip_suffix(".in").filter(|_| !is_top) {
                 children.push((stem.to_owned(), false));
+            } else if name.ends_with(".ans") && path.starts_with(self.root.join("data/secret")) {
+                let input = path.with_extension("in");
+                ensure!(
+                    input.exists(),
+                    "{}: is missing, though its answer is there; restore it",
+                    input.display()
+                );
             }
         }
         children.sort();

@@ -1,0 +1,5 @@
+//! Rules that the project holds itself to.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod structure;
