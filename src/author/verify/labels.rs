@@ -93,7 +93,8 @@ pub(super) fn check(subject: &Subject) -> Outcome {
 
 pub(super) fn judge_all(subject: &Subject) -> Vec<Judged> {
     subject.each("solutions", &subject.problem().solutions, |solution| {
-        if let Some(why) = why_absent(subject.judge, &solution.program) {
+        let unlabelled = (!solution.is_labelled()).then(|| "its format gives it no label".to_owned());
+        if let Some(why) = unlabelled.or_else(|| why_absent(subject.judge, &solution.program)) {
             return Judged { row: Row::skipped(solution, &why), judgement: None };
         }
         match judge(subject, solution) {
