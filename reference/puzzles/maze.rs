@@ -16,12 +16,13 @@ pub const LONGEST_SIDE: usize = 500;
 /// | `snake`, `spiral` | one corridor through half of the cells |
 /// | `zigzag` | one diagonal corridor through two thirds of the cells |
 /// | `fractal` | corridors that fork again and again, with thousands of dead ends equally far from the centre |
+/// | `lure` | with `rows=6 ends=sides`, a straight way that proves two moves too long at its very end |
 /// | `drawn cells=S.#/..E` | exactly these rows; it takes no other setting |
 ///
 /// | setting | meaning |
 /// | --- | --- |
 /// | `rows=`, `columns=` | the size |
-/// | `ends=` | where `S` and `E` go: `random` (the default), `corners`, `far` apart by route, or `centre` and far from it |
+/// | `ends=` | where `S` and `E` go: `random` (the default), `corners`, opposite `sides`, `far` apart by route, or `centre` and far from it |
 /// | `route=` | `any` (the default), `yes`, `cut` halfway, or `sealed` off around `E` |
 /// | `turn=` | 0 (the default) to 7, a sum of: 1 to mirror left and right, 2 top and bottom, 4 along the diagonal |
 #[derive(Clone, Debug)]

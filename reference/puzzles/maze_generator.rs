@@ -1,21 +1,12 @@
 //! Makes mazes: first the walls, then the two ends, then any barrier between them.
 
 use super::maze::{LONGEST_SIDE, Maze};
+use super::maze_walls::{Walls, build, middle};
 use super::unknown_generator;
 use crate::toolkit::{FLOOR, WALL};
-use crate::{Cell, Direction, Grid, Options, Puzzle, Rng, bfs};
+use crate::{Cell, Grid, Options, Puzzle, Rng, bfs};
 
 const MOST_ATTEMPTS: usize = 200;
-
-#[derive(Clone, Copy)]
-enum Walls {
-    Random { percent: usize },
-    Carved { loops: usize },
-    Snake,
-    Spiral,
-    Zigzag,
-    Fractal,
-}
 
 #[derive(Clone, Copy)]
 enum Ends {
@@ -23,10 +14,16 @@ enum Ends {
     Corners,
     Far,
     Centre,
+    Sides,
 }
 
-const ENDS: [(&str, Ends); 4] =
-    [("random", Ends::Random), ("corners", Ends::Corners), ("far", Ends::Far), ("centre", Ends::Centre)];
+const ENDS: [(&str, Ends); 5] = [
+    ("random", Ends::Random),
+    ("corners", Ends::Corners),
+    ("far", Ends::Far),
+    ("centre", Ends::Centre),
+    ("sides", Ends::Sides),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Passage {
@@ -56,8 +53,14 @@ pub fn generate(kind: &str, options: &mut Options, rng: &mut Rng) -> Result<Stri
         "spiral" => Walls::Spiral,
         "zigzag" => Walls::Zigzag,
         "fractal" => Walls::Fractal,
+        "lure" => Walls::Lure,
         "drawn" => return drawn(options.text("cells").unwrap_or_default()),
-        _ => return Err(unknown_generator(kind, "random, carved, snake, spiral, zigzag, fractal, drawn")),
+        _ => {
+            return Err(unknown_generator(
+                kind,
+                "random, carved, snake, spiral, zigzag, fractal, lure, drawn",
+            ));
+        }
     };
     let plan = Plan {
         rows: options.number("rows", 1..=LONGEST_SIDE, rng)?,
@@ -124,91 +127,13 @@ impl Plan {
     }
 }
 
-fn build(walls: Walls, rows: usize, columns: usize, rng: &mut Rng) -> Grid {
-    let mut is_wall = |cell: Cell| match walls {
-        Walls::Random { percent } => rng.chance(percent),
-        Walls::Carved { loops } => (cell.row | cell.column) % 2 == 1 && !rng.chance(loops),
-        Walls::Snake => {
-            let gap = if cell.row % 4 == 1 { columns - 1 } else { 0 };
-            cell.row % 2 == 1 && cell.column != gap
-        }
-        Walls::Spiral => is_spiral_wall(cell, rows, columns),
-        Walls::Zigzag => is_zigzag_wall(cell, rows, columns),
-        Walls::Fractal => true,
-    };
-    let mut grid = Grid::from_fn(rows, columns, |cell| if is_wall(cell) { WALL } else { FLOOR });
-    match walls {
-        Walls::Carved { .. } => carve(&mut grid, rng),
-        Walls::Fractal => branch(&mut grid, Cell::new(rows / 2, columns / 2), rows.min(columns) / 4),
-        _ => {}
-    }
-    grid
-}
-
-/// Rings of floor and wall by turns. Swapping the cell under each ring's first corner joins them.
-fn is_spiral_wall(Cell { row, column }: Cell, rows: usize, columns: usize) -> bool {
-    let ring = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
-    let swapped = row == ring + 1 && column == ring;
-    (ring % 2 == 1) != swapped
-}
-
-/// Every third diagonal is a wall, with a gap at its upper and its lower end by turns.
-fn is_zigzag_wall(Cell { row, column }: Cell, rows: usize, columns: usize) -> bool {
-    let diagonal = row + column;
-    let gap = match diagonal % 2 {
-        0 => row == 0 || column == columns - 1,
-        _ => column == 0 || row == rows - 1,
-    };
-    diagonal % 3 == 2 && !gap
-}
-
-/// Joins the cells at even rows and columns by a random depth-first walk.
-fn carve(grid: &mut Grid, rng: &mut Rng) {
-    let mut joined = vec![false; grid.rows() * grid.columns()];
-    let mut stack = vec![Cell::new(0, 0)];
-    joined[0] = true;
-    while let Some(&room) = stack.last() {
-        let mut directions = Direction::ALL;
-        rng.shuffle(&mut directions);
-        let onward = directions.into_iter().find_map(|direction| {
-            let door = grid.neighbour(room, direction)?;
-            let next = grid.neighbour(door, direction)?;
-            (!joined[grid.index(next)]).then_some((door, next))
-        });
-        let Some((door, next)) = onward else {
-            stack.pop();
-            continue;
-        };
-        grid.set(door, FLOOR);
-        joined[grid.index(next)] = true;
-        stack.push(next);
-    }
-}
-
-/// Opens an H around `centre`, and a half-sized one at each of its tips. Many tips are equally
-/// far from the centre, so they crowd a search's queue together.
-fn branch(grid: &mut Grid, centre: Cell, arm: usize) {
-    if arm == 0 {
-        return;
-    }
-    let (top, left) = (centre.row - arm, centre.column - arm);
-    let (bottom, right) = (centre.row + arm, centre.column + arm);
-    for offset in 0..=2 * arm {
-        grid.set(Cell::new(centre.row, left + offset), FLOOR);
-        grid.set(Cell::new(top + offset, left), FLOOR);
-        grid.set(Cell::new(top + offset, right), FLOOR);
-    }
-    for (row, column) in [(top, left), (top, right), (bottom, left), (bottom, right)] {
-        branch(grid, Cell::new(row, column), arm / 2);
-    }
-}
-
 fn place_ends(grid: Grid, ends: Ends, rng: &mut Rng) -> Option<Maze> {
     let (rows, columns) = (grid.rows(), grid.columns());
     let mut anywhere = || Cell::new(rng.between(0..=rows - 1), rng.between(0..=columns - 1));
     let (start, exit) = match ends {
         Ends::Random | Ends::Far => (anywhere(), anywhere()),
         Ends::Corners => (Cell::new(0, 0), Cell::new(rows - 1, columns - 1)),
+        Ends::Sides => (Cell::new(middle(rows), 0), Cell::new(middle(rows), columns - 1)),
         Ends::Centre => (Cell::new(rows / 2, columns / 2), Cell::new(0, 0)),
     };
     let mut maze = Maze { grid, start, exit };

@@ -3,6 +3,7 @@
 mod jugs;
 mod maze;
 mod maze_generator;
+mod maze_walls;
 mod sliding;
 
 pub use jugs::Jugs;

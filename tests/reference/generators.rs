@@ -59,6 +59,14 @@ fn a_fractal_has_a_crowd_of_cells_at_one_distance() {
 }
 
 #[test]
+fn a_lure_is_best_avoided_from_the_first_move() {
+    let maze = problem("maze", "");
+    let input = maze.generate("lure rows=6 columns=5 ends=sides").unwrap();
+    assert_eq!(input, "6 5\n.....\n.###.\nS..#E\n...#.\n...#.\n.....\n");
+    assert_eq!(maze.solve(&input), "8\nUURRRRDD\n");
+}
+
+#[test]
 fn boards_and_jugs_need_the_moves_asked_for() {
     let (sliding, jugs) = (problem("sliding-puzzle", ""), problem("jugs", ""));
     let cost = |problem: Problem, arguments| problem.cost(&problem.generate(arguments).unwrap());
