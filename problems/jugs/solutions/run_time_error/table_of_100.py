@@ -1,0 +1,32 @@
+# Sizes its table 100 by 100, with no room for a level of 100.
+from collections import deque
+
+
+def solve(n, m, k):
+    seen = [[False] * 100 for _ in range(100)]
+    seen[0][0] = True
+    queue = deque([(0, 0, [])])
+    while queue:
+        a, b, route = queue.popleft()
+        if a == k or b == k:
+            return route
+        forth, back = min(a, m - b), min(b, n - a)
+        for name, x, y in [
+            ("FILL(1)", n, b),
+            ("FILL(2)", a, m),
+            ("DROP(1)", 0, b),
+            ("DROP(2)", a, 0),
+            ("POUR(1,2)", a - forth, b + forth),
+            ("POUR(2,1)", a + back, b - back),
+        ]:
+            if not seen[x][y]:
+                seen[x][y] = True
+                queue.append((x, y, route + [name]))
+    return None
+
+
+route = solve(*map(int, input().split()))
+if route is None:
+    print("impossible")
+else:
+    print(len(route), *route, sep="\n")

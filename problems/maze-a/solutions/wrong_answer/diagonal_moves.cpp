@@ -1,0 +1,41 @@
+// Copies a flood fill that also spreads diagonally.
+#include <iostream>
+#include <queue>
+#include <string>
+#include <vector>
+using namespace std;
+
+const int DR[] = {0, 0, 1, -1, 1, 1, -1, -1};
+const int DC[] = {1, -1, 0, 0, 1, -1, 1, -1};
+
+int main() {
+    int n, m;
+    cin >> n >> m;
+    vector<string> grid(n);
+    int sr = 0, sc = 0, er = 0, ec = 0;
+    for (int r = 0; r < n; r++) {
+        cin >> grid[r];
+        for (int c = 0; c < m; c++) {
+            if (grid[r][c] == 'S') sr = r, sc = c;
+            if (grid[r][c] == 'E') er = r, ec = c;
+        }
+    }
+
+    vector<vector<bool>> seen(n, vector<bool>(m));
+    seen[sr][sc] = true;
+    queue<pair<int, int>> todo;
+    todo.push({sr, sc});
+    while (!todo.empty()) {
+        auto [r, c] = todo.front();
+        todo.pop();
+        for (int d = 0; d < 8; d++) {
+            int nr = r + DR[d], nc = c + DC[d];
+            if (nr < 0 || nr >= n || nc < 0 || nc >= m) continue;
+            if (grid[nr][nc] == '#' || seen[nr][nc]) continue;
+            seen[nr][nc] = true;
+            todo.push({nr, nc});
+        }
+    }
+
+    cout << (seen[er][ec] ? "YES" : "NO") << "\n";
+}

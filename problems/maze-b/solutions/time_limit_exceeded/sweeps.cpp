@@ -1,0 +1,30 @@
+// Right but slow: it relaxes the whole grid until nothing changes.
+#include <algorithm>
+#include <cstdio>
+
+const int FAR = 1000000;
+char grid[505][505];
+int dist[505][505];
+
+int main() {
+    int n, m, er = 0, ec = 0;
+    scanf("%d %d", &n, &m);
+    std::fill(&dist[0][0], &dist[504][504], FAR);
+    for (int r = 1; r <= n; r++) {
+        scanf("%s", grid[r] + 1);
+        for (int c = 1; c <= m; c++) {
+            if (grid[r][c] == 'S') dist[r][c] = 0;
+            if (grid[r][c] == 'E') er = r, ec = c;
+        }
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int r = 1; r <= n; r++) {
+            for (int c = 1; c <= m; c++) {
+                int best = 1 + std::min({dist[r - 1][c], dist[r + 1][c], dist[r][c - 1], dist[r][c + 1]});
+                if (grid[r][c] != '#' && best < dist[r][c]) dist[r][c] = best, changed = true;
+            }
+        }
+    }
+    printf("%d\n", dist[er][ec] == FAR ? -1 : dist[er][ec]);
+}

@@ -1,0 +1,41 @@
+// Gives up after 200,000 cells, but a maze has up to 250,000.
+#include <iostream>
+#include <queue>
+#include <string>
+#include <vector>
+using namespace std;
+
+const int DR[] = {0, 0, 1, -1};
+const int DC[] = {1, -1, 0, 0};
+
+int main() {
+    int n, m;
+    cin >> n >> m;
+    vector<string> grid(n);
+    int sr = 0, sc = 0, er = 0, ec = 0;
+    for (int r = 0; r < n; r++) {
+        cin >> grid[r];
+        for (int c = 0; c < m; c++) {
+            if (grid[r][c] == 'S') sr = r, sc = c;
+            if (grid[r][c] == 'E') er = r, ec = c;
+        }
+    }
+
+    vector<vector<int>> dist(n, vector<int>(m, -1));
+    dist[sr][sc] = 0;
+    queue<pair<int, int>> todo;
+    todo.push({sr, sc});
+    for (int steps = 0; steps < 200000 && !todo.empty(); steps++) {
+        auto [r, c] = todo.front();
+        todo.pop();
+        for (int d = 0; d < 4; d++) {
+            int nr = r + DR[d], nc = c + DC[d];
+            if (nr < 0 || nr >= n || nc < 0 || nc >= m) continue;
+            if (grid[nr][nc] == '#' || dist[nr][nc] != -1) continue;
+            dist[nr][nc] = dist[r][c] + 1;
+            todo.push({nr, nc});
+        }
+    }
+
+    cout << dist[er][ec] << "\n";
+}
