@@ -27,6 +27,8 @@ pub struct Meter {
     previous_total: u64,
     /// The most that one process had resident in mapped files.
     mapped: u64,
+    /// The machine's count at the first sample.
+    memory_kills: Option<u64>,
 }
 
 impl Meter {
@@ -45,11 +47,13 @@ impl Meter {
             memory: 0,
             previous_total: 0,
             mapped: 0,
+            memory_kills: None,
         }
     }
 
     /// `shared` is how much anonymous shared memory the run has asked for.
     pub fn sample(&mut self, processes: &[i32], reaped: Reaped, shared: u64) -> Result<()> {
+        self.memory_kills.get_or_insert_with(procfs::memory_kills);
         let living: Duration = processes.iter().copied().map(procfs::cpu).sum();
         self.cpu = self.cpu.max(reaped.cpu + living);
         self.sample_memory(processes, shared);
@@ -102,6 +106,18 @@ impl Meter {
             peak = peak.saturating_sub(self.input_size.saturating_sub(self.mapped));
         }
         self.memory = self.memory.max(peak);
+    }
+
+    /// Fails if a run within its limits seems to have been killed because the machine was full.
+    /// A compiler's driver outlives the part that is killed, and only exits with an error.
+    pub fn check_not_sacrificed(&self, end: End) -> Result<()> {
+        let suspect =
+            end == End::Signalled(libc::SIGKILL) || (self.limits.processes && end != End::Exited(0));
+        ensure!(
+            !suspect || self.memory_kills.is_none_or(|before| procfs::memory_kills() == before),
+            "the machine ran out of memory during a run; free some, or run fewer at once"
+        );
+        Ok(())
     }
 
     pub fn exceeded(&self) -> Option<End> {

@@ -46,6 +46,12 @@ pub fn cpu(process: i32) -> Duration {
     Duration::from_micros(ticks * 1_000_000 / rustix::param::clock_ticks_per_second())
 }
 
+/// How many processes the kernel has killed for want of memory since it started.
+pub fn memory_kills() -> u64 {
+    let counters = read("/proc/vmstat".into());
+    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}
+
 /// Resident bytes.
 #[derive(Default, PartialEq, Eq, Debug)]
 pub struct Memory {

@@ -52,6 +52,7 @@ impl Watch<'_> {
         } else if failed && (scratch_filled || self.walls.overflow(self.job, &[]).is_some()) {
             End::OutputLimit
         } else {
+            self.meter.check_not_sacrificed(own)?;
             own
         };
         Ok(Report {
