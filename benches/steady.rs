@@ -33,7 +33,11 @@ fn main() {
 
     for _ in 0..BUSY_LOOPS {
         // They end with this process.
-        std::thread::spawn(|| (0u64..).for_each(|step| _ = std::hint::black_box(step)));
+        std::thread::spawn(|| {
+            loop {
+                std::hint::black_box(0);
+            }
+        });
     }
     let started = Instant::now();
     let results = judge(&desk, WORKER, steps, runs);

@@ -93,6 +93,7 @@ pub fn frozen(input: Input) -> Result<File> {
 }
 
 /// A nameless file for up to `limit` bytes of output.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub fn sink(limit: u64) -> Result<File> {
     #[cfg(target_os = "linux")]
     if limit <= MOST_IN_MEMORY {
