@@ -49,10 +49,9 @@ fn a_zip_neither_reads_nor_writes_outside_itself() {
 #[test]
 fn a_link_that_leaves_the_folder_or_loops_is_refused() {
     for link in
-        ["data/secret/2.in", "statement/problem.en.md", "submissions/accepted/a.py", "include/default/a.h"]
+        ["data/secret/1.out", "statement/problem.en.md", "submissions/accepted/a.py", "include/default/a.h"]
     {
         let desk = package("", &[("secret/1", "1\n")]);
-        desk.write("p/data/secret/2.ans", "");
         let link = desk.path("p").join(link);
         fs::create_dir_all(link.parent().unwrap()).unwrap();
         symlink(desk.write("private", "secret"), link).unwrap();
