@@ -111,6 +111,25 @@ pub fn run(command: &mut Command) -> Ran {
     command.output().unwrap().into()
 }
 
+/// Runs a command that must succeed, and returns the most memory that its own process held.
+pub fn peak_kib(command: &mut Command) -> u64 {
+    let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut peak = 0;
+    loop {
+        peak = peak_kib_so_far(child.id()).unwrap_or(peak);
+        match child.try_wait().unwrap() {
+            Some(status) if status.success() => return peak,
+            Some(status) => panic!("{command:?}: {status}"),
+            None => std::thread::sleep(std::time::Duration::from_millis(2)),
+        }
+    }
+}
+
+pub fn peak_kib_so_far(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok())
+}
+
 #[derive(Debug)]
 pub struct Ran {
     /// `None` if a signal ended it.

@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::common::{assert_verdict, lacks};
+use crate::common::{assert_verdict, lacks, peak_kib};
 use crate::{ECHO, package, verify};
 
 const NEW: &str = "problem_format_version: 2025-09\n";
@@ -181,19 +181,6 @@ fn a_huge_test_is_streamed() {
     symlink("1.in", desk.path("p/data/secret/1.ans")).unwrap();
     let copy = "#include <unistd.h>\nchar b[65536]; int main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) write(1, b, n); }";
     desk.write("a.c", copy);
-    let mut judge = desk.command(&["judge", "p", "a.c"]).stdout(std::process::Stdio::null()).spawn().unwrap();
-    let mut peak_kib = 0;
-    let status = loop {
-        let report = fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap_or_default();
-        let peak = report
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-        peak_kib = peak.unwrap_or(peak_kib);
-        match judge.try_wait().unwrap() {
-            Some(status) => break status,
-            None => std::thread::sleep(std::time::Duration::from_millis(10)),
-        }
-    };
-    assert!(status.success());
+    let peak_kib = peak_kib(&mut desk.command(&["judge", "p", "a.c"]));
     assert!((1..100_000).contains(&peak_kib), "{peak_kib} KiB");
 }
