@@ -1,4 +1,4 @@
-//! Looks for failing inputs: small fresh ones first, then the tests, then fresh ones of any size.
+//! Looks for failing inputs: small ones first, fresh and from the tests, and then those of any size.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -11,9 +11,11 @@ use super::trial::{Candidate, Failure, Trials};
 use crate::judge::map_in_parallel;
 use crate::problem::Verdict;
 
-// Shares of the budget. What the hunt leaves is for shrinking.
-const SHARE_FOR_RAMP: f64 = 0.15;
+// Each stage ends when this share of the budget is spent. What the hunt leaves is for shrinking.
+const SHARE_FOR_SAMPLES: f64 = 0.15;
+const SHARE_FOR_CALLS: f64 = 0.3;
 const SHARE_FOR_FRESH: f64 = 0.5;
+/// For finding further failures after the first.
 const SHARE_FOR_MORE: f64 = 0.1;
 /// For giving the whole time limit to inputs that outlast the short one.
 const SHARE_FOR_PATIENCE: f64 = 0.15;
@@ -27,8 +29,8 @@ const MOST_STALE_DRAWS: usize = 200;
 pub struct Hunt<'a> {
     trials: &'a Trials<'a>,
     inputs: Inputs<'a>,
-    ramp: VecDeque<Draw>,
-    tests: VecDeque<Draw>,
+    /// Each draw, with the share of the budget after which it is passed over.
+    plan: VecDeque<(Draw, f64)>,
     stale_draws: usize,
     patience: Duration,
 }
@@ -36,13 +38,22 @@ pub struct Hunt<'a> {
 impl<'a> Hunt<'a> {
     pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
         let mut inputs = Inputs::new(trials)?;
-        let (ramp, tests) = (inputs.ramp().into(), inputs.tests.clone().into());
+        let (small_tests, large_tests) = inputs.tests();
+        let stages = [
+            (inputs.ramp(), SHARE_FOR_SAMPLES),
+            (small_tests, 1.0),
+            (inputs.ramp_of_calls(), SHARE_FOR_CALLS),
+            (large_tests, 1.0),
+        ];
+        let plan =
+            stages.into_iter().flat_map(|(draws, share)| draws.into_iter().map(move |draw| (draw, share)));
         let patience = trials.search.budget.mul_f64(SHARE_FOR_PATIENCE);
-        Ok(Self { trials, inputs, ramp, tests, stale_draws: 0, patience })
+        Ok(Self { trials, inputs, plan: plan.collect(), stale_draws: 0, patience })
     }
 
-    pub fn untried_tests(&self) -> usize {
-        self.tests.len()
+    /// The tests that are still to be tried.
+    pub fn tests_left(&self) -> Vec<Draw> {
+        self.plan.iter().map(|&(draw, _)| draw).filter(|draw| matches!(draw, Draw::Test(_))).collect()
     }
 
     /// A few failures, or none once the time or the inputs have run out.
@@ -78,7 +89,7 @@ impl<'a> Hunt<'a> {
 
     /// With no model to shrink a failure, only chance can bring a smaller one.
     fn add_smaller(&mut self, failures: &mut Vec<Failure>, deadline: Instant) -> Result<()> {
-        let draws = [self.tests.iter().copied().collect(), self.inputs.ramp(), self.inputs.ramp()].concat();
+        let draws = [self.tests_left(), self.inputs.ramp(), self.inputs.ramp()].concat();
         for batch in draws.chunks(self.trials.jobs()).take_while(|_| Instant::now() < deadline) {
             let least = failures.iter().map(|failure| failure.case.bytes).min().unwrap_or(u64::MAX);
             failures.extend(self.try_batch(batch, least, false)?);
@@ -93,15 +104,13 @@ impl<'a> Hunt<'a> {
 
     fn next_draw(&mut self) -> Option<Draw> {
         let within = |share: f64| Instant::now() < self.trials.after(share);
-        if !self.ramp.is_empty() && within(SHARE_FOR_RAMP) {
-            self.ramp.pop_front()
-        } else if !self.tests.is_empty() && within(1.0) {
-            self.tests.pop_front()
-        } else if self.stale_draws < MOST_STALE_DRAWS && within(SHARE_FOR_FRESH) {
-            self.ramp.pop_front().or_else(|| self.inputs.any())
-        } else {
-            None
+        if !within(1.0) {
+            return None;
         }
+        let mut plan = std::iter::from_fn(|| self.plan.pop_front());
+        let planned = plan.find(|&(_, share)| within(share)).map(|(draw, _)| draw);
+        let goes_on = self.stale_draws < MOST_STALE_DRAWS && within(SHARE_FOR_FRESH);
+        planned.or_else(|| goes_on.then(|| self.inputs.any())?)
     }
 
     /// Tries the inputs of fewer than `ceiling` bytes. Time-outs are passed over unless `patient`.

@@ -9,11 +9,14 @@ use minos_judge::model::Question;
 
 use super::has_fresh_inputs;
 use super::trial::{Candidate, Trials, blame};
+use crate::files::KIB;
 use crate::judge::{Data, Tools, clean};
 use crate::problem::{Recipe, Test};
 
 /// How many inputs one pass from tiny to modest has.
 const RAMP: usize = 100;
+/// An input of up to so many bytes is quick to run and to shrink.
+const SMALL: u64 = 4 * KIB;
 const MODEST_SAMPLE: usize = 25;
 const LARGEST_SAMPLE: usize = 100;
 /// A call that gives one input for this many seeds is taken to ignore its seed.
@@ -39,8 +42,10 @@ pub struct Inputs<'a> {
     has_samples: bool,
     /// Smallest first.
     calls: Vec<Call>,
-    /// Those that may be used, smallest first.
-    pub tests: Vec<Draw>,
+    /// How many of them make a small test.
+    small_calls: usize,
+    /// The sizes and indices of those that may be used, smallest first.
+    tests: Vec<(u64, usize)>,
     seeds_of_tests: HashSet<u64>,
     rng: Rng,
 }
@@ -52,25 +57,41 @@ impl<'a> Inputs<'a> {
         let mut order: Vec<usize> = (0..sizes.len()).collect();
         order.sort_by_key(|&index| sizes[index]);
         let calls = calls_of(tools, order.iter().map(|&index| &problem.tests[index]));
-        order.retain(|&index| trials.search.hidden_tests || problem.tests[index].public);
+        let small_tests =
+            problem.tests.iter().zip(&sizes).filter(|(_, size)| **size <= SMALL).map(|(test, _)| test);
+        let may_use = |&index: &usize| trials.search.hidden_tests || problem.tests[index].public;
         let stream = Test { name: format!("stress {:?}", trials.search.seed), ..Test::default() };
         Ok(Self {
             trials,
             has_samples: problem.model.is_some() && sample(tools, 1, 0)?.is_ok(),
+            small_calls: calls_of(tools, small_tests).len(),
             calls,
-            tests: order.into_iter().map(Draw::Test).collect(),
+            tests: order.into_iter().filter(may_use).map(|index| (sizes[index], index)).collect(),
             seeds_of_tests: problem.tests.iter().map(|test| problem.seed_of(test)).collect(),
             rng: Rng::new(problem.seed_of(&stream)),
         })
     }
 
+    /// The small tests and the large ones.
+    pub fn tests(&self) -> (Vec<Draw>, Vec<Draw>) {
+        let (small, large) = self.tests.split_at(self.tests.partition_point(|&(size, _)| size <= SMALL));
+        let draws = |tests: &[(u64, usize)]| tests.iter().map(|&(_, index)| Draw::Test(index)).collect();
+        (draws(small), draws(large))
+    }
+
     /// Fresh inputs, from the smallest upwards.
     pub fn ramp(&mut self) -> Vec<Draw> {
-        let draw = |step: usize| match self.has_samples {
-            true => Some(Draw::Sample { size: 1 + step * MODEST_SAMPLE / RAMP, seed: self.seed() }),
-            false => self.call(step * step * self.calls.len() / (RAMP * RAMP)),
-        };
-        (0..RAMP).filter_map(draw).collect()
+        if !self.has_samples {
+            return self.ramp_of_calls();
+        }
+        (0..RAMP)
+            .map(|step| Draw::Sample { size: 1 + step * MODEST_SAMPLE / RAMP, seed: self.seed() })
+            .collect()
+    }
+
+    /// The calls that make small tests, from the smallest upwards.
+    pub fn ramp_of_calls(&mut self) -> Vec<Draw> {
+        (0..RAMP).filter_map(|step| self.call(step * self.small_calls / RAMP)).collect()
     }
 
     /// A fresh input of any size. Small ones are likelier, since they are quick to run and to shrink.
@@ -108,6 +129,10 @@ impl<'a> Inputs<'a> {
             return Ok(None);
         }
         if let Some(why) = tools.validate(test, &case.input).with_context(|| blame(&case))? {
+            // A sample knows the model's limits, but not those that the problem's validator adds.
+            if matches!(draw, Draw::Sample { .. }) && !tools.problem.validators.is_empty() {
+                return Ok(None);
+            }
             bail!("{}: the input is invalid: {why}; correct the generator", blame(&case));
         }
         Ok(Some(case))

@@ -105,7 +105,7 @@ pub fn stress(problem: &Prepared, executable: &Executable, search: &Search) -> R
         }
     }
     let (tried, unrepeated) = (trials.tried(), trials.unrepeated());
-    Ok(Findings { tried, unrepeated, untried_tests: hunt.untried_tests(), ..findings })
+    Ok(Findings { tried, unrepeated, untried_tests: hunt.tests_left().len(), ..findings })
 }
 
 fn least_confirmed(trials: &Trials, mut failures: Vec<Failure>) -> Result<Option<Failure>> {

@@ -1,6 +1,6 @@
 //! One frame of cells: walls, labels, a route and the step at which it goes wrong.
 
-use super::ink::{self, Drawing, FAULT, FLOOR, GOAL, INK, Point, ROUTE, RULE, START, TILE, WALL};
+use super::ink::{self, Drawing, FAULT, FINE_WALL, FLOOR, GOAL, INK, Point, ROUTE, RULE, START, TILE, WALL};
 use super::paths::{self, Runs};
 use super::scene::{Cell, Fault, Frame, Place, Role};
 use super::search::Timing;
@@ -14,6 +14,8 @@ const SIDE_MODEST: f64 = 720.0;
 const SIDE_IN_STRIP: f64 = 240.0;
 /// Smaller cells get no rules, labels or arrowheads.
 const LEGIBLE: f64 = 14.0;
+/// Smaller cells get paler walls, among which a thin route still stands out.
+const FINE: f64 = 6.0;
 /// The start, the goal and the fault are never smaller, so that they can be found on a large grid.
 const LEAST_MARK: f64 = 8.0;
 const MOST_MARKS: usize = 200;
@@ -70,7 +72,7 @@ pub fn draw(frame: &Frame, alone: bool, animated: bool) -> Drawing {
         timing.waves(frame),
         cells_with(frame, Role::Tile).stroked(TILE, ""),
         rules(frame, scale),
-        cells_with(frame, Role::Wall).stroked(WALL, ""),
+        cells_with(frame, Role::Wall).stroked(if scale.cell < FINE { FINE_WALL } else { WALL }, ""),
         outline(&format!("stroke=\"{WALL}\" stroke-width=\"{:.3}\"", 1.5 / scale.cell)),
         route(frame, scale, &timing),
     ];
@@ -109,7 +111,7 @@ fn route(frame: &Frame, scale: Scale, timing: &Timing) -> String {
         return String::new();
     }
     let (data, length) = paths::line(&frame.route.iter().rev().copied().collect::<Vec<_>>());
-    let width = (2.0 / scale.cell).clamp(0.11, 0.7);
+    let width = (2.0 / scale.cell).clamp(0.11, 0.8);
     let mut shapes = format!(
         "<path d=\"{data}\" stroke=\"{ROUTE}\" stroke-width=\"{width:.2}\" stroke-linejoin=\"round\">{}</path>\n",
         timing.trace(length)

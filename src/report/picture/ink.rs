@@ -7,6 +7,7 @@ pub const FLOOR: &str = "#fff";
 pub const RULE: &str = "#c9c6bc";
 pub const INK: &str = "#23272f";
 pub const WALL: &str = "#4a515e";
+pub const FINE_WALL: &str = "#a6abb3";
 pub const TILE: &str = "#f3dca6";
 pub const START: &str = "#0b6b43";
 pub const GOAL: &str = "#ffc83d";

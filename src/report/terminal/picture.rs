@@ -99,7 +99,12 @@ impl<'a> Grid<'a> {
             Some(Fault::At(at)) if at == place => (BAD, format!("[{}]", self.content(place, None).1)),
             _ => self.content(place, self.arrows.get(&place).copied()),
         };
-        paint(style, &format!("{symbol:^0$}", self.cell_width))
+        // Padding stays unstyled, so that it can be trimmed from the end of a line.
+        let padded = format!("{symbol:^0$}", self.cell_width);
+        match symbol.trim() {
+            "" => padded,
+            core => padded.replacen(core, &paint(style, core), 1),
+        }
     }
 
     fn content(&self, place: Place, arrow: Option<char>) -> (Style, String) {
