@@ -1,11 +1,14 @@
 //! The command line: one file a command, which parses, calls and prints.
 
+mod autograde;
 mod check;
 mod completions;
 mod doctor;
 mod draw;
+mod export;
 mod flags;
 mod generate;
+mod grade;
 mod judge;
 mod list;
 mod new;
@@ -55,6 +58,12 @@ enum Command {
     Stress(stress::Args),
     /// Draw an input and a route, or animate the search, as SVG
     Draw(draw::Args),
+    /// Grade a class: a platform's download in, a gradebook and feedback out
+    Grade(grade::Args),
+    /// Pack a problem for another system, or for students
+    Export(export::Args),
+    #[command(hide = true)]
+    Autograde(autograde::Args),
     /// Show what works on this machine, and how to mend the rest
     Doctor(doctor::Args),
     /// Print a completion script for a shell
@@ -91,6 +100,9 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Gen(args) => generate::run(args),
         Command::Stress(args) => stress::run(args),
         Command::Draw(args) => draw::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Autograde(args) => autograde::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Completions(args) => completions::run(args),

@@ -38,6 +38,11 @@ impl Progress {
         self.0.inc(1);
     }
 
+    /// Takes the bar away while something else is printed.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        self.0.suspend(print)
+    }
+
     pub fn follow(&self, event: Event) {
         match event {
             Event::Preparing { done: 1, total } => {

@@ -70,6 +70,11 @@ impl Source {
             .map_err(|cause| anyhow!("{}: {cause}", path.display()))
     }
 
+    /// Whether a path within a submission is litter or a build tool's own folder, and not worth listing.
+    pub fn is_clutter(name: &str) -> bool {
+        is_litter(name) || name.rfind('/').is_some_and(|slash| is_build_output(&name[..=slash]))
+    }
+
     /// Takes uploaded files by the same rules: zips are unpacked, and litter is dropped.
     pub fn from_files(files: Vec<SourceFile>) -> Result<Self> {
         let (mut kept, mut budget) = (Vec::new(), Budget::new(LIMITS));

@@ -59,8 +59,7 @@ pub fn plain(result: &TestResult) -> String {
 fn picture(tools: &Tools, evidence: &Evidence) -> Option<String> {
     let output = if evidence.output.complete { evidence.output.text.as_str() } else { "" };
     let scene = evidence.input.complete.then(|| tools.scene(&evidence.input.text, output))??;
-    drop(scene);
-    None
+    super::picture::svg(&scene).ok()
 }
 
 impl Failure {

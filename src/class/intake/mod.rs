@@ -91,7 +91,7 @@ pub struct Intake {
 
 /// What a path says of its file.
 #[derive(Default)]
-struct Claim {
+pub struct Claim {
     id: String,
     student: String,
     time: Option<Time>,
@@ -128,7 +128,7 @@ impl Intake {
         for student in &mut students {
             student.attempts.sort_by_key(|attempt| attempt.time);
         }
-        sort(&mut students);
+        students.sort_by(order);
         intake.students = students;
         Ok(intake)
     }
@@ -181,9 +181,12 @@ impl Student {
     }
 }
 
-pub fn sort(students: &mut [Student]) {
-    students.sort_by(|a, b| {
-        natural_order(&a.name.to_lowercase(), &b.name.to_lowercase())
-            .then_with(|| natural_order(&a.id, &b.id))
-    });
+/// By name, then by id.
+pub fn order(a: &Student, b: &Student) -> std::cmp::Ordering {
+    natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()).then_with(|| natural_order(&a.id, &b.id))
+}
+
+/// The name under which Canvas gave out the file at `path`, and will take feedback for it.
+pub fn canvas_name(path: &str) -> Option<&str> {
+    path.split('/').find(|part| names::canvas(part).is_some_and(|(_, file_number)| file_number.is_some()))
 }

@@ -108,7 +108,7 @@ fn stem(name: &str) -> &str {
 }
 
 /// `NAME_[LATE_]USER_FILENUMBER_FILE` or `[LATE_]anon_ID_FILENUMBER_FILE`; also returns the file's number.
-fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
+pub fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
     let parts: Vec<&str> = top_of(path).split('_').collect();
     let anonymous = parts.iter().take(2).position(|part| *part == "anon");
     let id = match anonymous.filter(|&at| at == usize::from(parts[0] == "LATE")) {

@@ -10,11 +10,9 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use crate::files::{self, archive};
+use crate::language::Source;
 
 const ENTRY_LIMIT: usize = 500_000;
-/// What tools put into a project. Directly in SUBMISSIONS, such a name is a student's.
-const GENERATED_FOLDERS: [&str; 6] =
-    ["node_modules", "venv", "target", "cmake-build-debug", "cmake-build-release", "site-packages"];
 
 pub struct Store {
     pub entries: Vec<Entry>,
@@ -42,18 +40,11 @@ pub enum Kind {
     Refused(String),
 }
 
-/// Whether a path in a student's own files was left there by a system or a tool.
-pub fn is_litter(path: &str) -> bool {
-    let (folders, _) = path.rsplit_once('/').unwrap_or_default();
-    has_litter(path) || folders.split('/').any(|folder| GENERATED_FOLDERS.contains(&folder))
-}
-
-fn has_litter(path: &str) -> bool {
-    path.split('/').any(|part| part != ".." && files::is_litter(part))
-}
-
+/// Directly in SUBMISSIONS, a name such as `venv` is a student's. A path that climbs out stays, to be refused.
 fn is_listed(path: &str) -> bool {
-    !has_litter(path) && !path.split_once('/').is_some_and(|(_, below)| is_litter(below))
+    let (top, below) = path.split_once('/').unwrap_or((path, ""));
+    let climbs = path.split('/').any(|part| part == "..");
+    climbs || !(files::is_litter(top) || Source::is_clutter(below))
 }
 
 fn link() -> Kind {
@@ -104,7 +95,7 @@ impl Store {
             archive::is_zip(&files::read_start(path, 4)?),
             "is neither a folder nor a zip; unpack it, or use `minos judge` for one program"
         );
-        let mut zip = archive::open_zip(BufReader::new(files::open(path)?))?;
+        let zip = archive::open_zip(BufReader::new(files::open(path)?))?;
         ensure!(!zip.has_duplicate_names(), "holds two files under one name; unpack it, keeping both");
         let mut entries = Vec::new();
         for index in 0..zip.len().min(ENTRY_LIMIT + 1) {

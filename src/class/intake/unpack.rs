@@ -2,15 +2,16 @@
 
 use std::io::{self, Read};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 
 use super::Upload;
-use super::store::{self, Store};
+use super::store::Store;
 use crate::files::archive::{self, Budget, Limits};
 use crate::files::{KIB, MIB};
+use crate::language::{Source, SourceFile};
 
-const LIMITS: Limits = Limits { bytes: 32 * MIB, files: 2_000, depth: 20 };
-const ZIPS_WITHIN_ZIPS: usize = 3;
+/// For the uploads as they are, and again for all that their zips hold.
+const LIMITS: Limits = Limits { bytes: 64 * MIB, files: 2_000, depth: 32 };
 /// Enough of a report or a video to say what it is.
 const BINARY_START: u64 = 4 * KIB;
 
@@ -25,14 +26,26 @@ pub struct HandedFile {
 }
 
 pub fn load(store: &Store, uploads: &[Upload]) -> Result<Vec<HandedFile>> {
-    let mut budget = Budget::new(LIMITS);
-    let mut files = Vec::new();
+    let (mut packed, mut unpacked) = (Budget::new(LIMITS), Budget::new(LIMITS));
+    let (mut files, mut zips) = (Vec::new(), Vec::new());
     for Upload { path, name, entry } in uploads {
         let name = archive::safe_name(name)?;
-        let bytes = store.read(*entry, &name, |contents| read(&name, contents, &mut budget))?;
-        files.push(HandedFile { path: path.clone(), name, bytes });
+        let bytes = store.read(*entry, &name, |contents| read(&name, contents, &mut packed))?;
+        let file = HandedFile { path: path.clone(), name, bytes };
+        if is_zip(&file.name, &file.bytes) {
+            zips.push(members(file, &mut unpacked)?);
+        } else {
+            files.push(file);
+        }
     }
-    open_zips(files, &mut budget, 0)
+    for members in zips {
+        // A zip beside its unpacked self would make every program appear twice.
+        if !members.iter().all(|member| files.iter().any(|file| file.bytes == member.bytes)) {
+            files.extend(members);
+        }
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
 }
 
 fn read(name: &str, contents: &mut dyn Read, budget: &mut Budget) -> Result<Vec<u8>> {
@@ -41,40 +54,33 @@ fn read(name: &str, contents: &mut dyn Read, budget: &mut Budget) -> Result<Vec<
         .take(BINARY_START)
         .read_to_end(&mut start)
         .map_err(|cause| anyhow!("{name}: cannot be read ({cause}); download it again"))?;
-    let rest: &mut dyn Read =
-        if is_binary(&start) && !is_zip_name(name) { &mut io::empty() } else { contents };
+    let is_skipped = is_binary(&start) && !is_zip(name, &start);
+    let rest: &mut dyn Read = if is_skipped { &mut io::empty() } else { contents };
     Ok(budget.read(name.to_owned(), start.as_slice().chain(rest))?.bytes)
 }
 
 fn is_binary(start: &[u8]) -> bool {
-    start.starts_with(b"%PDF") || (start.contains(&0) && encoding_rs::Encoding::for_bom(start).is_none())
+    let is_utf16 = encoding_rs::Encoding::for_bom(start).is_some();
+    start.starts_with(b"%PDF") || (start.iter().filter(|&&byte| byte == 0).count() > 2 && !is_utf16)
 }
 
-fn is_zip_name(name: &str) -> bool {
-    name.to_lowercase().ends_with(".zip")
+fn is_zip(name: &str, bytes: &[u8]) -> bool {
+    archive::is_zip(bytes) || name.to_lowercase().ends_with(".zip")
 }
 
-fn open_zips(files: Vec<HandedFile>, budget: &mut Budget, depth: usize) -> Result<Vec<HandedFile>> {
-    let (zips, mut files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_zip_name(&file.name));
-    for zip in zips {
-        ensure!(
-            depth < ZIPS_WITHIN_ZIPS,
-            "{}: lies within {ZIPS_WITHIN_ZIPS} other zips; pack the files just once",
-            zip.name
-        );
-        let members = archive::read_zip(&zip.bytes, budget, |name| !store::is_litter(name))
-            .map_err(|cause| anyhow!("{}: {cause}", zip.name))?;
-        let members = members.into_iter().map(|member| HandedFile {
-            path: format!("{}/{}", zip.path, member.name),
-            name: format!("{}/{}", zip.name, member.name),
-            bytes: member.bytes,
-        });
-        let members = open_zips(members.collect(), budget, depth + 1)?;
-        // A zip beside its unpacked self would make every program appear twice.
-        if !members.iter().all(|member| files.iter().any(|file| file.bytes == member.bytes)) {
-            files.extend(members);
-        }
+/// The zip's name stays in front of theirs, as it may be all that says which problem they are for.
+fn members(zip: HandedFile, budget: &mut Budget) -> Result<Vec<HandedFile>> {
+    let HandedFile { path, name, bytes } = zip;
+    if !archive::is_zip(&bytes) {
+        archive::open_zip(io::Cursor::new(&bytes)).map_err(|cause| anyhow!("{name}: {cause}"))?;
     }
-    files.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(files)
+    let own_name = name.rsplit('/').next().unwrap_or_default();
+    let source = Source::from_files(vec![SourceFile::new(own_name, bytes)])?;
+    let place = |member: SourceFile| {
+        // A Word file is a zip only in form, and comes back as it is.
+        let below = if member.name == own_name { String::new() } else { format!("/{}", member.name) };
+        let SourceFile { name, bytes } = budget.read(format!("{name}{below}"), &*member.bytes)?;
+        Ok(HandedFile { path: format!("{path}{below}"), name, bytes })
+    };
+    source.files.into_iter().map(place).collect()
 }

@@ -1,0 +1,175 @@
+//! What was set: the problems, their weights, the deadline and the teacher's own decisions.
+
+mod spec;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use jiff::tz::TimeZone;
+
+pub use self::spec::{Adjustment, Base, Credit, Due, Missing, Pattern, Policy};
+use self::spec::{ProblemSpec, Spec};
+use super::late::Rules;
+use super::output::gradebook::FIXED_COLUMNS;
+use crate::files::table::letters;
+use crate::files::{self, text};
+use crate::language::Languages;
+use crate::problem::{self, Problem};
+
+const DEFAULT_WEIGHT: f64 = 100.0;
+
+pub struct Assignment {
+    /// Of the assignment file; empty without one.
+    pub path: PathBuf,
+    pub title: Option<String>,
+    /// The platform's gradebook column to fill.
+    pub column: Option<String>,
+    pub roster: Option<PathBuf>,
+    pub tasks: Vec<Task>,
+    pub missing: Missing,
+    pub show_hidden: bool,
+    pub seed: Option<String>,
+    pub encoding: Option<String>,
+    pub(super) late: Rules,
+    pub(super) adjustments: BTreeMap<String, Adjustment>,
+}
+
+/// A problem as this assignment uses it.
+pub struct Task {
+    /// Heads its column, and is what files are matched by.
+    pub name: String,
+    pub problem: Problem,
+    pub weight: f64,
+    pub patterns: Vec<Pattern>,
+    pub credit: Credit,
+    /// Their ids, where not all are allowed.
+    pub languages: Option<Vec<String>>,
+}
+
+impl Assignment {
+    /// The file's problems come first, then those of `problems` that it does not have.
+    pub fn load(file: Option<&Path>, problems: &[PathBuf], languages: &Languages) -> Result<Self> {
+        let mut spec: Spec =
+            file.map(|path| files::spec::read(path, spec::FORMAT)).transpose()?.unwrap_or_default();
+        let path = file.map(Path::to_owned).unwrap_or_default();
+        let in_file = |cause: anyhow::Error| {
+            if file.is_some() { anyhow!("{}: {cause:#}", path.display()) } else { cause }
+        };
+        let folder = path.parent().unwrap_or(Path::new(""));
+
+        let mut tasks = Vec::new();
+        for listed in std::mem::take(&mut spec.problems) {
+            tasks.push(Task::load(listed, folder, &spec, languages).map_err(in_file)?);
+        }
+        for problem in problems {
+            let listed = ProblemSpec { problem: problem.clone(), ..ProblemSpec::default() };
+            let task = Task::load(listed, Path::new(""), &spec, languages)?;
+            if tasks.iter().all(|other| other.problem.root != task.problem.root) {
+                tasks.push(task);
+            }
+        }
+        let assignment = Self {
+            late: late_rules(&spec).map_err(in_file)?,
+            roster: spec.roster.map(|roster| folder.join(roster)),
+            path: path.clone(),
+            title: spec.title,
+            column: spec.column,
+            tasks,
+            missing: spec.missing,
+            show_hidden: spec.show_hidden,
+            seed: spec.seed,
+            encoding: spec.encoding,
+            adjustments: spec.students,
+        };
+        assignment.check(languages).map_err(in_file)?;
+        Ok(assignment)
+    }
+
+    pub fn max_total(&self) -> f64 {
+        self.tasks.iter().map(|task| task.weight).sum()
+    }
+
+    fn check(&self, languages: &Languages) -> Result<()> {
+        ensure!(!self.tasks.is_empty(), "has no problems; add a [[problems]] table, or give --problem");
+        ensure!(self.max_total() > 0.0, "every weight is 0; give a problem some points");
+        for (index, Task { name, .. }) in self.tasks.iter().enumerate() {
+            let earlier = self.tasks[..index].iter().map(|task| task.name.as_str());
+            ensure!(
+                earlier.chain(FIXED_COLUMNS).chain([""]).all(|other| letters(other) != letters(name)),
+                "`{name}` cannot head a column of its own; give the problem another `name` in an assignment file"
+            );
+        }
+        check_encoding(self.encoding.as_deref())?;
+        for (student, adjustment) in &self.adjustments {
+            self.check_adjustment(adjustment, languages)
+                .with_context(|| format!("[students.\"{student}\"]"))?;
+        }
+        Ok(())
+    }
+
+    fn check_adjustment(&self, adjustment: &Adjustment, languages: &Languages) -> Result<()> {
+        let names = || self.tasks.iter().map(|task| task.name.as_str());
+        for name in adjustment.scores.keys().chain(adjustment.files.keys()) {
+            let nearest = text::nearest(name, names()).unwrap_or_default();
+            ensure!(
+                names().any(|known| known == name),
+                "no problem is named `{name}`; did you mean `{nearest}`?"
+            );
+        }
+        let extended = [adjustment.due.is_some(), adjustment.extension.is_some()];
+        ensure!(extended != [true, true], "has both `due` and `extension`; keep one");
+        ensure!(
+            extended == [false, false] || self.late.due.is_some(),
+            "moves a deadline, but the assignment has no `due`; add it at the top"
+        );
+        adjustment.language.as_deref().map(|id| languages.get(id)).transpose()?;
+        check_encoding(adjustment.encoding.as_deref())
+    }
+}
+
+pub fn check_encoding(label: Option<&str>) -> Result<()> {
+    let unknown =
+        label.filter(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).is_none());
+    unknown.map_or(Ok(()), |label| {
+        Err(anyhow!("`{label}` is not an encoding; name one like windows-1252 or gbk"))
+    })
+}
+
+fn late_rules(spec: &Spec) -> Result<Rules> {
+    let named = spec.zone.as_deref().map(|name| {
+        TimeZone::get(name)
+            .map_err(|_| anyhow!("`{name}` is not a known time zone; name one like \"Europe/Berlin\""))
+    });
+    let zone = named.transpose()?.or_else(|| spec.due?.offset.map(TimeZone::fixed));
+    ensure!(
+        spec.due.is_none() || zone.is_some(),
+        "`due` has no time zone; add a line like `zone = \"Europe/Berlin\"`, or end it with an offset like +01:00"
+    );
+    ensure!(
+        spec.due.is_some() || !spec.late.needs_times(),
+        "[late] counts from a deadline, but there is no `due`; add it at the top"
+    );
+    Ok(Rules { due: spec.due, zone: zone.unwrap_or(TimeZone::UTC), policy: spec.late.clone() })
+}
+
+impl Task {
+    fn load(listed: ProblemSpec, folder: &Path, spec: &Spec, languages: &Languages) -> Result<Self> {
+        let beside = folder.join(&listed.problem);
+        let is_bundled = !beside.exists() && listed.problem.components().count() == 1;
+        let problem = problem::load(if is_bundled { &listed.problem } else { &beside })?;
+        let ids = |names: &Vec<String>| -> Result<Vec<String>> {
+            ensure!(!names.is_empty(), "`languages` is empty; list some, or leave it out");
+            names.iter().map(|name| Ok(languages.get(name)?.id.clone())).collect()
+        };
+        let allowed = listed.languages.as_ref().or(spec.languages.as_ref()).map(ids).transpose()?;
+        Ok(Self {
+            name: listed.name.unwrap_or_else(|| problem.name.clone()),
+            weight: listed.weight.map_or(DEFAULT_WEIGHT, |weight| weight.0),
+            patterns: listed.patterns,
+            credit: listed.credit.unwrap_or(spec.credit),
+            languages: allowed.or_else(|| problem.languages.clone()),
+            problem,
+        })
+    }
+}

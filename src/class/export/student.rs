@@ -1,0 +1,166 @@
+//! The public part of a problem, as a problem that students can judge their work on before handing in.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use toml::{Table, Value};
+
+use crate::files::archive::{self, NamedFile};
+use crate::files::{self, atomic, text};
+use crate::judge::Prepared;
+use crate::problem::{self, Checker, ModelCode, Problem, Program, Protocol, Test};
+
+const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
+
+/// Writes a zip if `out` is named like one, and else a folder. Returns why `minos judge` cannot use it, if so.
+pub fn write(prepared: &Prepared, with_checker: bool, out: &Path) -> Result<Option<&'static str>> {
+    let problem = prepared.problem();
+    let mut files = statements(problem)?;
+    let public: Vec<_> = problem.tests.iter().zip(&prepared.cases).filter(|(test, _)| test.public).collect();
+    ensure!(!public.is_empty(), "{}: has no public test; put one in tests/sample/", problem.name);
+    for (test, case) in &public {
+        files.push(NamedFile::new(format!("tests/{}.in", test.name), case.input.read()?));
+        files.push(NamedFile::new(format!("tests/{}.ans", test.name), case.answer.read()?));
+    }
+    let tests: Vec<&Test> = public.iter().map(|(test, _)| *test).collect();
+    let obstacle = match Kit::new(prepared, &tests, with_checker) {
+        Ok(kit) => kit.add_to(&mut files).map(|()| None)?,
+        Err(obstacle) => Some(obstacle),
+    };
+    let readme = if obstacle.is_some() { include_str!("by_hand.md") } else { include_str!("with_minos.md") };
+    files.push(NamedFile::new("README.md", format!("# {}\n\n{readme}", problem.title)));
+    if out.extension().is_some_and(|extension| extension == "zip") {
+        archive::write_zip(out, files.into_iter().map(Ok))?;
+    } else {
+        files.iter().try_for_each(|file| atomic::write(&out.join(&file.name), &file.bytes))?;
+    }
+    Ok(obstacle)
+}
+
+fn packed(name: String, path: &Path) -> Result<NamedFile> {
+    Ok(NamedFile::new(name, files::read(path, problem::TEST_FILE_LIMIT)?))
+}
+
+/// Each statement, with the pictures that it names.
+fn statements(problem: &Problem) -> Result<Vec<NamedFile>> {
+    let (mut files, mut pictures) = (Vec::new(), BTreeSet::new());
+    for (index, statement) in problem.statements.iter().enumerate() {
+        let extension = statement.path.extension().unwrap_or_default().to_string_lossy();
+        let tag = if index == 0 { String::new() } else { format!(".{}", statement.language) };
+        let file = packed(format!("statement{tag}.{extension}"), &statement.path)?;
+        let (folder, source) = (statement.path.parent().unwrap_or(&problem.root), text::decode(&file.bytes));
+        for path in files::descendants(folder)? {
+            let name = files::relative(&path, folder);
+            let Some((stem, extension)) = name.rsplit_once('.') else { continue };
+            // LaTeX may leave the extension out.
+            let is_named = source.contains(&name) || source.contains(&format!("{{{stem}}}"));
+            if PICTURES.contains(&&*extension.to_lowercase()) && is_named && pictures.insert(name.clone()) {
+                files.push(packed(name, &path)?);
+            }
+        }
+        files.push(file);
+    }
+    Ok(files)
+}
+
+/// A `problem.toml` that judges as the real one does, and the programs that it names.
+struct Kit<'a> {
+    spec: Table,
+    programs: Vec<&'a Path>,
+}
+
+const SECRET: &str =
+    "its checker may hold a solution, so it is left out; add --with-checker if students may read it";
+const FOREIGN: &str = "its way of checking cannot be written in a problem.toml";
+
+impl<'a> Kit<'a> {
+    fn new(prepared: &'a Prepared, tests: &[&Test], with_checker: bool) -> Result<Self, &'static str> {
+        let problem = prepared.problem();
+        let is_plain = |test: &&Test| {
+            test.checker_args == tests[0].checker_args && test.files.is_none() && test.program_args.is_empty()
+        };
+        if !problem.included.is_empty() || !tests.iter().all(is_plain) {
+            return Err(FOREIGN);
+        }
+        let mut kit = Self {
+            spec: Table::from_iter([("title".into(), problem.title.clone().into())]),
+            programs: Vec::new(),
+        };
+        kit.set("limits", "time", humantime::format_duration(prepared.time_limit).to_string());
+        kit.set("limits", "memory", format!("{}MiB", problem.limits.memory.div_ceil(files::MIB)));
+        kit.set("limits", "output", format!("{}KiB", problem.limits.output.div_ceil(files::KIB)));
+        problem.passes.into_iter().for_each(|passes| kit.set("limits", "passes", passes));
+        kit.set_checker(problem, &tests[0].checker_args)?;
+        if !kit.programs.is_empty() && !with_checker {
+            return Err(SECRET);
+        }
+        Ok(kit)
+    }
+
+    fn set(&mut self, table: &str, key: &str, value: impl Into<Value>) {
+        if let Value::Table(table) = self.spec.entry(table).or_insert_with(|| Table::new().into()) {
+            table.insert(key.into(), value.into());
+        }
+    }
+
+    fn set_checker(&mut self, problem: &'a Problem, args: &[String]) -> Result<(), &'static str> {
+        let args: Vec<&str> = args.iter().map(String::as_str).collect();
+        match (&problem.checker, &problem.interactor, &problem.model, &args[..]) {
+            (Checker::Interactor, Some(interactor), _, []) => self.set_program("interactor", interactor)?,
+            (_, Some(_), ..) => return Err(FOREIGN),
+            (Checker::Program(checker), _, _, []) => self.set_program("checker", checker)?,
+            (Checker::Exact, ..) => self.set("checker", "kind", "exact"),
+            (Checker::Lines, ..) => self.set("checker", "kind", "lines"),
+            (Checker::Tokens, ..) => {
+                self.set("checker", "ignore_case", !args.contains(&"case_sensitive"));
+                match args.iter().filter(|arg| **arg != "case_sensitive").collect::<Vec<_>>()[..] {
+                    [] => (),
+                    [&"float_tolerance", tolerance] => {
+                        self.set("checker", "tolerance", tolerance.parse::<f64>().map_err(|_| FOREIGN)?)
+                    }
+                    _ => return Err(FOREIGN),
+                }
+            }
+            (Checker::Path, _, Some(model), [accept]) => {
+                self.set("checker", "accept", accept.trim_start_matches("accept="));
+                self.set("model", "options", model.options.clone());
+                match &model.code {
+                    ModelCode::Bundled(_) => self.set("model", "name", model.name.clone()),
+                    ModelCode::File(path) => {
+                        self.set("model", "file", files::name_of(path));
+                        self.programs.push(path);
+                    }
+                }
+            }
+            _ => return Err(FOREIGN),
+        }
+        Ok(())
+    }
+
+    fn set_program(&mut self, role: &str, program: &'a Program) -> Result<(), &'static str> {
+        if program.protocol != Protocol::Icpc || program.entry.is_some() {
+            return Err(FOREIGN);
+        }
+        self.set("programs", role, files::name_of(&program.path));
+        self.set(
+            "programs",
+            "shared",
+            program.resources.iter().map(|path| files::name_of(path)).collect::<Vec<_>>(),
+        );
+        self.programs.extend(program.resources.iter().chain([&program.path]).map(|path| path.as_path()));
+        Ok(())
+    }
+
+    fn add_to(self, files: &mut Vec<NamedFile>) -> Result<()> {
+        files.push(NamedFile::new("problem.toml", toml::to_string(&self.spec)?));
+        for program in self.programs {
+            let paths =
+                if program.is_dir() { files::descendants(program)? } else { vec![program.to_owned()] };
+            for path in paths {
+                files.push(packed(files::relative(&path, program.parent().unwrap_or(program)), &path)?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,284 @@
+//! From judgements to a grade. Nothing here reads or writes.
+
+use serde::{Deserialize, Serialize};
+
+use super::assignment::{Assignment, Credit, Missing, Task};
+use super::plan::{Candidate, Plan};
+use crate::judge::{Judgement, plain_number};
+use crate::problem::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Graded,
+    Missing,
+    Review,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::Missing => "missing",
+            Self::Review => "review",
+        }
+    }
+}
+
+/// One student's row. It is also the JSON of `results.json`, as is [`Part`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Grade {
+    pub student: String,
+    pub id: String,
+    pub status: Status,
+    pub total: Option<f64>,
+    /// Before the late penalty, and before the teacher's own total.
+    pub raw_total: Option<f64>,
+    #[serde(serialize_with = "plain_number")]
+    pub late_penalty: f64,
+    pub overridden: bool,
+    /// The teacher's, for the student.
+    pub comment: Option<String>,
+    /// For the teacher: what needs a look.
+    pub concerns: Vec<String>,
+    /// For the teacher: all that explains the grade, the concerns first.
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Part>,
+}
+
+/// One student on one problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    /// Weighted, and before the late penalty. `None` while it waits for the teacher.
+    pub score: Option<f64>,
+    #[serde(serialize_with = "plain_number")]
+    pub max_score: f64,
+    #[serde(serialize_with = "plain_number")]
+    pub late_penalty: f64,
+    pub late: Option<String>,
+    pub submitted: Option<String>,
+    pub overridden: bool,
+    pub verdict: Option<Verdict>,
+    pub files: Vec<String>,
+    /// Why it has no verdict, in words that the student may read.
+    pub unjudged: Option<String>,
+    /// The name of the stored judgement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<String>,
+}
+
+/// What came of judging one candidate.
+#[derive(Clone)]
+pub enum Outcome {
+    Judged {
+        record: String,
+        verdict: Verdict,
+        share: f64,
+    },
+    /// The submission's own fault.
+    Unjudgeable(String),
+    /// The machine's or the problem's. It may quote hidden tests, so only the teacher is told.
+    Fault(String),
+}
+
+/// A grade that differs from the last run's.
+pub struct Move {
+    pub student: String,
+    pub id: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// Grades are kept to hundredths.
+pub fn round(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+pub fn points(points: f64) -> String {
+    round(points).to_string()
+}
+
+/// What each group earns, in the problem's own points.
+pub fn group_scores(judgement: &Judgement, credit: Credit) -> impl Iterator<Item = f64> {
+    judgement.groups.iter().map(move |group| match credit {
+        Credit::Group => group.score,
+        Credit::Test => group.score.max(group.max_score * group.passed as f64 / group.total.max(1) as f64),
+    })
+}
+
+/// The part of a problem's weight that a judgement earns.
+pub fn share(judgement: &Judgement, credit: Credit) -> f64 {
+    if judgement.max_score > 0.0 {
+        group_scores(judgement, credit).sum::<f64>() / judgement.max_score
+    } else {
+        f64::from(judgement.verdict == Verdict::Ac)
+    }
+}
+
+/// One way that a problem could be graded.
+struct Choice {
+    part: Part,
+    /// The most that it can come to after its penalty, and just that if there is no concern.
+    at_most: f64,
+    concern: Option<String>,
+}
+
+impl Choice {
+    fn new(assignment: &Assignment, task: &Task, candidate: &Candidate, outcome: Outcome) -> Self {
+        let mut part = Part {
+            late: candidate.lateness.as_ref().map(|late| late.words.clone()),
+            submitted: candidate.attempt.time.map(|time| assignment.late.show(time)),
+            files: candidate.files.clone(),
+            ..Part::empty(task)
+        };
+        let mut concern = None;
+        match outcome {
+            Outcome::Judged { record, verdict, share } => {
+                (part.record, part.verdict, part.score) =
+                    (Some(record), Some(verdict), Some(round(share * task.weight)));
+            }
+            Outcome::Unjudgeable(why) => (concern, part.unjudged) = (Some(why.clone()), Some(why)),
+            Outcome::Fault(why) => {
+                (concern, part.unjudged) =
+                    (Some(why), Some("a fault on the grader's side, not in your work".into()));
+            }
+        }
+        let percent = candidate.lateness.as_ref().map_or(Some(0.0), |late| late.percent);
+        let best = part.score.unwrap_or(task.weight);
+        let penalty = round(assignment.late.policy.penalty(percent.unwrap_or(0.0), best, task.weight));
+        part.late_penalty = if part.score.is_some() { penalty } else { 0.0 };
+        if percent.is_none() && best > 0.0 {
+            concern.get_or_insert_with(|| {
+                "marked late, but with no time to work out the penalty; set `late_penalty`".into()
+            });
+        }
+        Self { part, at_most: best - penalty, concern }
+    }
+
+    /// The last on-time attempt counts, unless a late one earns more, or might if it could be judged.
+    fn best(newest_first: Vec<Self>) -> Option<Self> {
+        newest_first
+            .into_iter()
+            .rev()
+            .reduce(|so_far, late| if late.at_most > so_far.at_most { late } else { so_far })
+    }
+}
+
+impl Part {
+    fn empty(task: &Task) -> Self {
+        Self { name: task.name.clone(), max_score: task.weight, ..Self::default() }
+    }
+
+    fn note(&self) -> Option<String> {
+        let state = match self.verdict {
+            _ if self.overridden => Some("score set by the teacher"),
+            Some(verdict) => (verdict != Verdict::Ac).then(|| verdict.words()),
+            None => self.unjudged.is_none().then_some("no file"),
+        };
+        let remarks: Vec<&str> = state.into_iter().chain(self.late.as_deref()).collect();
+        (!remarks.is_empty()).then(|| format!("{}: {}", self.name, remarks.join(", ")))
+    }
+}
+
+impl Grade {
+    pub(super) fn new(
+        assignment: &Assignment,
+        plan: &Plan,
+        outcome: impl Fn(usize, &Candidate) -> Outcome,
+    ) -> Self {
+        let (student, adjustment) = (&plan.member.student, &plan.member.adjustment);
+        let mut concerns: Vec<String> = student.doubt.iter().cloned().collect();
+        let mut problems = Vec::new();
+        for (index, (task, candidates)) in assignment.tasks.iter().zip(&plan.candidates).enumerate() {
+            let choices = candidates.iter().map(|it| Choice::new(assignment, task, it, outcome(index, it)));
+            let (mut part, concern) = match Choice::best(choices.collect()) {
+                Some(choice) => (choice.part, choice.concern),
+                None => (Part { score: student.doubt.is_none().then_some(0.0), ..Part::empty(task) }, None),
+            };
+            match adjustment.scores.get(&task.name) {
+                Some(score) => (part.score, part.late_penalty, part.overridden) = (Some(score.0), 0.0, true),
+                None => concerns.extend(concern.map(|concern| format!("{}: {concern}", task.name))),
+            }
+            problems.push(part);
+        }
+        let is_settled = adjustment.total.is_some() || problems.iter().all(|part| part.overridden);
+        let overridden = adjustment.total.is_some() || !adjustment.scores.is_empty();
+        let status = match () {
+            () if !is_settled && !concerns.is_empty() => Status::Review,
+            () if !overridden && student.attempts.is_empty() => Status::Missing,
+            () => Status::Graded,
+        };
+        if status == Status::Missing && assignment.missing == Missing::Blank {
+            problems.iter_mut().for_each(|part| part.score = None);
+        }
+        let raw_total = problems.iter().map(|part| part.score).sum::<Option<f64>>().map(round);
+        let late_penalty = round(problems.iter().map(|part| part.late_penalty).sum());
+        let earned = raw_total.filter(|_| status != Status::Review).map(|raw| round(raw - late_penalty));
+        concerns.retain(|_| !is_settled);
+        concerns.extend(plan.member.remark.clone());
+        let mut grade = Self {
+            student: student.name.clone(),
+            id: student.id.clone(),
+            status,
+            total: adjustment.total.map(|total| total.0).or(earned),
+            raw_total,
+            late_penalty,
+            overridden,
+            comment: adjustment.comment.clone(),
+            notes: concerns.clone(),
+            concerns,
+            problems,
+        };
+        grade.add_notes(plan);
+        grade
+    }
+
+    fn add_notes(&mut self, plan: &Plan) {
+        let attempts = plan.member.student.attempts.len();
+        match attempts {
+            0 if self.status == Status::Review => (),
+            0 => self.notes.push("sent nothing".into()),
+            _ => self.notes.extend(self.problems.iter().filter_map(Part::note)),
+        }
+        if attempts > 1 {
+            let mut times: Vec<&str> =
+                self.problems.iter().filter_map(|part| part.submitted.as_deref()).collect();
+            times.dedup();
+            self.notes.push(format!("of {attempts} attempts, that of {} counts", times.join(" and ")));
+        }
+        if !plan.unused.is_empty() && self.status != Status::Review {
+            self.notes
+                .push(format!("not used: {}", crate::files::text::shorten(&plan.unused.join(", "), 200)));
+        }
+        self.notes.extend(plan.member.adjustment.total.map(|_| "total set by the teacher".into()));
+        self.notes.extend(self.comment.clone());
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = &String> {
+        self.problems.iter().flat_map(|part| &part.record)
+    }
+
+    /// The total, or the status where that says more.
+    fn standing(&self) -> String {
+        self.total.filter(|_| self.status == Status::Graded).map_or_else(|| self.status.word().into(), points)
+    }
+}
+
+/// Those who are new, or gone, are listed too.
+pub fn moves(before: &[Grade], after: &[Grade]) -> Vec<Move> {
+    const UNLISTED: &str = "not listed";
+    let mut earlier: std::collections::BTreeMap<&str, &Grade> =
+        before.iter().map(|it| (it.id.as_str(), it)).collect();
+    let moved =
+        |grade: &Grade, from, to| Move { student: grade.student.clone(), id: grade.id.clone(), from, to };
+    let mut moves = Vec::new();
+    for grade in after {
+        let from = earlier.remove(grade.id.as_str()).map_or_else(|| UNLISTED.into(), Grade::standing);
+        moves.push(moved(grade, from, grade.standing()));
+    }
+    moves.extend(earlier.into_values().map(|grade| moved(grade, grade.standing(), UNLISTED.into())));
+    moves.retain(|it| it.from != it.to && !before.is_empty());
+    moves
+}

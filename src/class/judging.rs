@@ -1,0 +1,242 @@
+//! Judges what has no stored judgement yet, and repeats alone what ran out of time.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+
+use super::assignment::Credit;
+use super::grade::{self, Outcome};
+use super::plan::{self, Candidate, Found, Plan};
+use super::records::{Record, Records};
+use super::{Class, Member, Progress};
+use crate::files::cache::Key;
+use crate::judge::{Extent, Judge, Judgement, Options, Prepared, map_in_parallel};
+use crate::language::{Submission, Unjudgeable};
+use crate::problem::Verdict;
+
+pub struct Bench<'a> {
+    pub class: &'a Class,
+    pub judge: &'a Judge,
+    /// One for each of the assignment's tasks.
+    pub problems: Vec<Prepared>,
+    pub records: &'a Records,
+    pub jobs: usize,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+/// One program on one problem. Students who sent the very same files share it.
+pub struct Job<'a> {
+    pub record: String,
+    pub task: usize,
+    member: &'a Member,
+    candidate: &'a Candidate<'a>,
+}
+
+/// What the judging of a class came to.
+pub struct Judged<'a> {
+    pub jobs: Vec<Job<'a>>,
+    /// How many of them had no usable record.
+    pub fresh: usize,
+    names: Names,
+    outcomes: BTreeMap<String, Outcome>,
+}
+
+/// Names the record of a program.
+struct Names {
+    /// For each task, a hash of its tests, checker, limits and way of counting.
+    tasks: Vec<Key>,
+    /// For each language, what its tools are, or else why it cannot be judged.
+    toolchains: BTreeMap<String, Result<String, String>>,
+}
+
+impl Names {
+    /// The record that equal programs share, and the student's own, which a regrade makes.
+    fn of(&self, member: &Member, task: usize, found: &Found) -> Result<[String; 2], String> {
+        let shared =
+            self.tasks[task].clone().with(self.toolchains[&found.language].as_ref()?).with(&found.hash);
+        Ok([shared.hex(), shared.with(&member.student.id).hex()])
+    }
+}
+
+impl Judged<'_> {
+    pub fn outcome(&self, member: &Member, task: usize, candidate: &Candidate) -> Outcome {
+        match candidate.program.as_ref().map(|found| self.names.of(member, task, found)) {
+            Ok(Ok([shared, own])) => {
+                self.outcomes.get(&own).unwrap_or_else(|| &self.outcomes[&shared]).clone()
+            }
+            Ok(Err(missing_toolchain)) => Outcome::Fault(missing_toolchain),
+            Err(why) => Outcome::Unjudgeable(why.clone()),
+        }
+    }
+}
+
+impl<'a> Bench<'a> {
+    /// With `regrade`, everything is judged afresh, into records that nobody else shares.
+    pub fn judge_all(&self, plans: &'a [Plan<'a>], regrade: bool) -> Result<Judged<'a>> {
+        let names = self.names(plans)?;
+        let jobs = self.jobs(plans, &names, regrade);
+        let is_due = |job: &&Job| {
+            regrade || self.records.get(&job.record).is_none_or(|it| it.judgement.verdict == Verdict::Je)
+        };
+        let due: Vec<&Job> = jobs.iter().filter(is_due).collect();
+
+        (self.progress)(Progress::Stage("judging", due.len()));
+        let tests_at_once = self.jobs / due.len().max(1);
+        let refusals = map_in_parallel(&due, self.jobs, |job| {
+            let refusal = self.judge_and_store(job, tests_at_once);
+            (self.progress)(Progress::Step);
+            refusal.map(|refusal| refusal.map(|outcome| (job.record.clone(), outcome)))
+        });
+        let mut outcomes: BTreeMap<String, Outcome> =
+            refusals.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+
+        let mut timed_out = Vec::new();
+        for job in &jobs {
+            let Some(record) = self.records.get(&job.record).filter(|_| !outcomes.contains_key(&job.record))
+            else {
+                outcomes
+                    .entry(job.record.clone())
+                    .or_insert_with(|| Outcome::Fault("its stored judgement was lost; run again".into()));
+                continue;
+            };
+            if !record.repeated && !self.timed_out_tests(job, &record.judgement).is_empty() {
+                timed_out.push(job);
+            }
+            outcomes.insert(job.record.clone(), self.outcome(job, &record.judgement));
+        }
+        (self.progress)(Progress::Stage("repeating time-outs alone", timed_out.len()));
+        for job in timed_out {
+            outcomes.insert(job.record.clone(), self.repeat_alone(job)?);
+            (self.progress)(Progress::Step);
+        }
+        Ok(Judged { fresh: due.len(), jobs, names, outcomes })
+    }
+
+    /// The one place where a submission becomes a judgement.
+    fn judge(&self, job: &Job, submission: &Submission, options: &Options) -> Result<Judgement> {
+        self.judge.judge(&self.problems[job.task], submission, options, &|_| ())
+    }
+
+    pub fn submission(&self, job: &Job) -> Result<Submission> {
+        let submission =
+            self.class.submission(job.member, job.candidate.attempt, job.task, self.judge.languages())?;
+        ensure!(
+            job.candidate.program.as_ref().is_ok_and(|found| found.hash == plan::hash(&submission)),
+            "its files changed while the class was being graded; run again"
+        );
+        Ok(submission)
+    }
+
+    fn names(&self, plans: &[Plan]) -> Result<Names> {
+        let task = |(index, problem): (usize, &Prepared)| {
+            let settings = format!("{:?}", (self.options(index, 1).extent, self.judge.isolation()));
+            Ok(Key::new().with(env!("CARGO_PKG_VERSION")).with(problem.fingerprint()?).with(settings))
+        };
+        let mut toolchains = BTreeMap::new();
+        for found in plans.iter().flat_map(|plan| plan.candidates.iter().flatten()).flat_map(|it| &it.program)
+        {
+            let describe = || self.toolchain(&found.language).map_err(|cause| format!("{cause:#}"));
+            toolchains.entry(found.language.clone()).or_insert_with(describe);
+        }
+        Ok(Names { tasks: self.problems.iter().enumerate().map(task).collect::<Result<_>>()?, toolchains })
+    }
+
+    fn toolchain(&self, language: &str) -> Result<String> {
+        let toolchain = self.judge.builder().toolchain(language)?;
+        Ok(format!("{:?}", (self.judge.languages().get(language)?, &toolchain.version, &toolchain.program)))
+    }
+
+    fn jobs(&self, plans: &'a [Plan<'a>], names: &Names, regrade: bool) -> Vec<Job<'a>> {
+        // In the order of their hashes, slow languages are spread evenly, so the time left is a fair guess.
+        let mut jobs = BTreeMap::new();
+        for Plan { member, candidates, .. } in plans {
+            for (task, candidates) in candidates.iter().enumerate() {
+                for candidate in candidates {
+                    let Ok(Ok([shared, own])) =
+                        candidate.program.as_ref().map(|found| names.of(member, task, found))
+                    else {
+                        continue;
+                    };
+                    let record = if regrade || self.records.has(&own) { own } else { shared };
+                    jobs.entry(record.clone()).or_insert(Job { record, task, member, candidate });
+                }
+            }
+        }
+        jobs.into_values().collect()
+    }
+
+    fn credit(&self, task: usize) -> Credit {
+        self.class.assignment.tasks[task].credit
+    }
+
+    fn options(&self, task: usize, jobs: usize) -> Options {
+        let extent = if self.credit(task) == Credit::Test { Extent::All } else { Extent::Scoring };
+        Options { jobs, extent, only: None }
+    }
+
+    /// Returns an outcome only where there is no judgement to store. An error is the grading folder's.
+    fn judge_and_store(&self, job: &Job, tests_at_once: usize) -> Result<Option<Outcome>> {
+        let record = self.submission(job).and_then(|submission| {
+            let judgement = self.judge(job, &submission, &self.options(job.task, tests_at_once))?;
+            let program = self.judge.languages().examine(&submission)?;
+            Ok(Record::new(judgement, &program, self.judge.languages().get(&program.language)?))
+        });
+        match record {
+            Ok(record) => self.records.put(&job.record, &record).map(|()| None),
+            Err(cause) if cause.is::<Unjudgeable>() => {
+                Ok(Some(Outcome::Unjudgeable(plan::without_flags(&cause.to_string()))))
+            }
+            Err(cause) => Ok(Some(Outcome::Fault(format!("{cause:#}")))),
+        }
+    }
+
+    fn outcome(&self, job: &Job, judgement: &Judgement) -> Outcome {
+        match judgement.verdict {
+            Verdict::Je => {
+                Outcome::Fault(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default()))
+            }
+            verdict => Outcome::Judged {
+                record: job.record.clone(),
+                verdict,
+                share: grade::share(judgement, self.credit(job.task)),
+            },
+        }
+    }
+
+    /// A run is stopped at the limit, so any of these may have been just short of its end.
+    fn timed_out_tests(&self, job: &Job, judgement: &Judgement) -> Vec<usize> {
+        let tests = &self.problems[job.task].problem().tests;
+        let timed_out = judgement
+            .tests
+            .iter()
+            .filter(|test| test.verdict == Verdict::Tle && judgement.verdict != Verdict::Je);
+        timed_out.filter_map(|result| tests.iter().position(|test| test.name == result.name)).collect()
+    }
+
+    /// If any test now ends in time, the whole program is judged again, and the better judgement stands.
+    fn repeat_alone(&self, job: &Job) -> Result<Outcome> {
+        let repeat = || -> Result<Record> {
+            let mut record = self
+                .records
+                .get(&job.record)
+                .ok_or_else(|| anyhow::anyhow!("its stored judgement was lost; run again"))?;
+            let submission = self.submission(job)?;
+            let only = Some(self.timed_out_tests(job, &record.judgement));
+            let again = self.judge(job, &submission, &Options { jobs: 1, extent: Extent::All, only })?;
+            if again.tests.iter().any(|test| test.verdict != Verdict::Tle) || again.verdict == Verdict::Je {
+                let alone = self.judge(job, &submission, &self.options(job.task, 1))?;
+                let share = |judgement| grade::share(judgement, self.credit(job.task));
+                if alone.verdict == Verdict::Je || share(&alone) >= share(&record.judgement) {
+                    record.judgement = alone;
+                }
+            }
+            Ok(Record { repeated: true, ..record })
+        };
+        match repeat() {
+            Ok(record) => {
+                self.records.put(&job.record, &record).map(|()| self.outcome(job, &record.judgement))
+            }
+            Err(cause) => Ok(Outcome::Fault(format!("{cause:#}"))),
+        }
+    }
+}

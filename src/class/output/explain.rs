@@ -1,0 +1,114 @@
+//! What a student may be told of a judgement, whether on a page or as plain text.
+
+use crate::class::assignment::Credit;
+use crate::class::grade::{self, Grade, Part, Status, points};
+use crate::files::text::{printable, shorten};
+use crate::judge::{Judgement, TestResult};
+use crate::problem::Verdict;
+use crate::report::failure;
+
+const MOST_FAILED_TESTS: usize = 2;
+const LONGEST_LOG: usize = 20_000;
+pub const ALL_HIDDEN: &str = "The tests that it fails are hidden.";
+
+pub struct Explanation<'a> {
+    pub judgement: &'a Judgement,
+    pub groups: Vec<GroupRow>,
+    pub log: String,
+    /// Each with its heading.
+    pub failures: Vec<(String, &'a TestResult)>,
+}
+
+pub struct GroupRow {
+    pub name: String,
+    pub verdict: Option<Verdict>,
+    pub tests: String,
+    pub score: f64,
+    pub max_score: f64,
+}
+
+/// How a problem is scored, and how much of it students see.
+pub struct Terms {
+    pub weight: f64,
+    pub credit: Credit,
+    pub show_hidden: bool,
+}
+
+impl<'a> Explanation<'a> {
+    pub fn new(judgement: &'a Judgement, counterexample: Option<&'a TestResult>, terms: &Terms) -> Self {
+        let scale = if judgement.max_score > 0.0 { terms.weight / judgement.max_score } else { 0.0 };
+        let groups = judgement.groups.iter().zip(grade::group_scores(judgement, terms.credit)).map(
+            |(group, score)| {
+                let run = judgement.tests.iter().filter(|test| test.group == group.name).count();
+                let tests = match group.total.saturating_sub(run) {
+                    0 => format!("{} of {} passed", group.passed, group.total),
+                    _ if run == 0 => "not run".into(),
+                    skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
+                };
+                let (score, max_score) = (score * scale, group.max_score * scale);
+                GroupRow { name: group.name.clone(), verdict: group.verdict, tests, score, max_score }
+            },
+        );
+        let shown = judgement
+            .tests
+            .iter()
+            .filter(|test| test.evidence.is_some() && (test.public || terms.show_hidden));
+        let room = MOST_FAILED_TESTS - usize::from(counterexample.is_some());
+        let tests = shown.take(room).map(|test| (format!("Test {}", test.name), test));
+        let small =
+            counterexample.map(|result| ("A small input that your program fails on".to_owned(), result));
+        Self {
+            judgement,
+            groups: groups.collect(),
+            log: shorten(&printable(judgement.compile_log.trim_end()), LONGEST_LOG),
+            failures: small.into_iter().chain(tests).collect(),
+        }
+    }
+
+    pub fn fails_only_in_secret(&self) -> bool {
+        self.failures.is_empty() && self.judgement.first_failure().is_some()
+    }
+
+    /// All but the groups, as paragraphs of plain text.
+    pub fn details(&self) -> Vec<String> {
+        let mut paragraphs: Vec<String> =
+            self.judgement.notes.iter().map(|note| format!("Note: {}", printable(note))).collect();
+        paragraphs.extend((!self.log.is_empty()).then(|| format!("Compiler output:\n{}", self.log)));
+        let failure = |(heading, result): &(String, &TestResult)| {
+            format!("{heading}: {}\n{}", result.verdict.words(), failure::plain(result))
+        };
+        paragraphs.extend(self.failures.iter().map(failure));
+        paragraphs.extend(self.fails_only_in_secret().then(|| ALL_HIDDEN.into()));
+        paragraphs
+    }
+}
+
+pub fn out_of(score: f64, most: f64) -> String {
+    format!("{} / {}", points(score), points(most))
+}
+
+/// What became of one problem, in a few words.
+pub fn state(part: &Part) -> &'static str {
+    match (part.verdict, &part.unjudged) {
+        (Some(verdict), _) => verdict.words(),
+        (None, Some(_)) => "not judged",
+        (None, None) => "nothing sent",
+    }
+}
+
+/// One line for a platform's comment field.
+pub fn in_brief(grade: &Grade) -> String {
+    let part = |part: &Part| {
+        Some(format!("{}: {} ({}).", part.name, out_of(part.score?, part.max_score), state(part)))
+    };
+    let mut sentences = Vec::new();
+    if grade.status == Status::Graded {
+        sentences.extend(grade.problems.iter().filter_map(part));
+        sentences.extend(
+            (grade.late_penalty > 0.0).then(|| format!("Late penalty: {}.", points(grade.late_penalty))),
+        );
+        sentences.extend(grade.overridden.then(|| "Your teacher adjusted the grade.".into()));
+    }
+    sentences.extend(grade.comment.clone());
+    sentences.join(" ")
+}

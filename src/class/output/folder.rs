@@ -1,0 +1,172 @@
+//! The grading folder. Minos replaces a file in it only if it wrote that very content itself.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::class::records::Records;
+use crate::files::{self, cache};
+
+/// Marks the folder as Minos's, and holds what a rerun needs.
+const STATE: &str = ".minos";
+const FORMAT: u32 = 1;
+
+pub struct Folder {
+    root: PathBuf,
+    ledger: Mutex<Ledger>,
+    /// Files that the teacher edited, each with the file that has the new contents.
+    spared: Mutex<Vec<(String, String)>>,
+}
+
+/// A line `HASH NAME` for each file ever written. It is added first, so a kill never disowns a file.
+struct Ledger {
+    /// Locked for as long as the run lasts.
+    file: File,
+    lines: HashSet<String>,
+}
+
+impl Folder {
+    pub fn open(root: &Path) -> Result<Self> {
+        let state = root.join(STATE);
+        ensure!(
+            !root.exists() || state.is_dir() || (root.is_dir() && files::children(root)?.is_empty()),
+            "{}: is not a grading folder, and not empty; choose a new folder for --out",
+            root.display()
+        );
+        let unwritable =
+            |cause| anyhow!("{}: cannot be written ({cause}); choose another --out", root.display());
+        fs::create_dir_all(root).map_err(unwritable)?;
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&state).map_err(unwritable)?;
+        let file =
+            File::options().append(true).create(true).open(state.join("written")).map_err(unwritable)?;
+        ensure!(
+            !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)),
+            "{}: another `minos grade` is using this folder; wait for it to end",
+            root.display()
+        );
+        check_format(&state.join("format.toml"))?;
+        // Whatever is here, a killed run left.
+        let _ = fs::remove_dir_all(state.join("drafts"));
+        fs::create_dir_all(state.join("drafts")).map_err(unwritable)?;
+        let lines =
+            files::text::read(&state.join("written"), files::GIB)?.lines().map(str::to_owned).collect();
+        Ok(Self {
+            root: root.to_owned(),
+            ledger: Mutex::new(Ledger { file, lines }),
+            spared: Mutex::default(),
+        })
+    }
+
+    pub fn records(&self) -> Records {
+        Records(self.root.join(STATE).join("records"))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<PathBuf> {
+        self.write_with(name, |file| Ok(file.write_all(bytes.as_ref())?))
+    }
+
+    /// Returns the path that has the contents: `grades.new.csv` if `grades.csv` was edited.
+    pub fn write_with(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let draft = self.root.join(STATE).join("drafts").join(cache::Key::new().with(name).hex());
+        let write = || {
+            let mut file = BufWriter::new(File::create(&draft)?);
+            fill(&mut file)?;
+            file.flush()?;
+            self.publish(&draft, name)
+        };
+        let written = write().with_context(|| {
+            format!(
+                "{}: cannot be written; close it, and check the folder's free space",
+                self.path(name).display()
+            )
+        });
+        let _ = fs::remove_file(&draft);
+        written
+    }
+
+    fn publish(&self, draft: &Path, name: &str) -> Result<PathBuf> {
+        let hash = cache::hash_file(draft)?;
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let is_free = |name: &String| self.path(name).symlink_metadata().is_err() || self.is_own(name);
+        let spares = std::iter::once("new".into()).chain((2..).map(|number| format!("new{number}")));
+        let mut names =
+            std::iter::once(name.to_owned()).chain(spares.map(|spare| format!("{stem}.{spare}.{extension}")));
+        let target = names.find(is_free).unwrap_or_default();
+        let path = self.path(&target);
+        if cache::hash_file(&path).ok() != Some(hash.clone()) {
+            self.ledger().add(format!("{hash} {target}"))?;
+            fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+            fs::rename(draft, &path)?;
+        }
+        if target != name {
+            self.spared.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), target));
+        }
+        Ok(path)
+    }
+
+    fn is_own(&self, name: &str) -> bool {
+        let path = self.path(name);
+        path.is_file()
+            && cache::hash_file(&path)
+                .is_ok_and(|hash| self.ledger().lines.contains(&format!("{hash} {name}")))
+    }
+
+    /// Removes what Minos once wrote, and that is out of date, unless it was edited.
+    pub fn remove_own(&self, is_stale: impl Fn(&str) -> bool) {
+        let names = |line: &String| line.split_once(' ').map(|(_, name)| name.to_owned());
+        let names: HashSet<String> = self.ledger().lines.iter().filter_map(names).collect();
+        let spared = self.spared();
+        let is_stale = |name: &&String| is_stale(name) && spared.iter().all(|(_, spare)| spare != *name);
+        for name in names.iter().filter(is_stale).filter(|name| self.is_own(name)) {
+            // One that stays does no harm, and is tried again next time.
+            let _ = fs::remove_file(self.path(name));
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let warn = |(name, spare): &(String, String)| {
+            format!("{}: was edited, so it is kept; the current one is {spare}", self.path(name).display())
+        };
+        self.spared().iter().map(warn).collect()
+    }
+
+    fn spared(&self) -> std::collections::BTreeSet<(String, String)> {
+        self.spared.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Ledger {
+    fn add(&mut self, line: String) -> std::io::Result<()> {
+        if !self.lines.contains(&line) {
+            // The break comes first, in case a full disk cut the last line short.
+            self.file.write_all(format!("\n{line}").as_bytes())?;
+            self.lines.insert(line);
+        }
+        Ok(())
+    }
+}
+
+fn check_format(path: &Path) -> Result<()> {
+    if path.exists() {
+        files::spec::read::<toml::Table>(path, FORMAT).map(drop)
+    } else {
+        files::atomic::write(path, format!("format = {FORMAT}\n"))
+    }
+}

@@ -1,0 +1,130 @@
+//! The files of a grading folder.
+
+pub mod explain;
+mod feedback;
+mod folder;
+pub mod gradebook;
+pub mod import;
+mod overview;
+mod statistics;
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+pub use self::folder::Folder;
+use super::intake::Platform;
+use super::judging::Bench;
+use super::{Grade, Move, Progress};
+use crate::files::archive::{self, NamedFile};
+use crate::files::cache::Key;
+use crate::files::{self, MIB};
+use crate::judge::map_in_parallel;
+
+const PAGES: &str = "feedback/";
+const LONGEST_PAGE_NAME: usize = 50;
+const PAGE_LIMIT: u64 = 256 * MIB;
+const CSS: [&str; 3] = [crate::report::BASE_CSS, crate::report::failure::CSS, include_str!("pages.css")];
+
+/// A file for the teacher to open, and what it is for.
+pub type Written = (PathBuf, String);
+
+pub struct Output<'a> {
+    bench: &'a Bench<'a>,
+    folder: &'a Folder,
+    grades: &'a [Grade],
+    /// The name of each student's page, by id.
+    pages: HashMap<&'a str, String>,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(bench: &'a Bench<'a>, folder: &'a Folder, grades: &'a [Grade]) -> Self {
+        let mut spellings = HashMap::<String, usize>::new();
+        grades.iter().for_each(|grade| *spellings.entry(grade.id.to_lowercase()).or_default() += 1);
+        let page = |id: &'a str| (id, page_name(id, spellings[&id.to_lowercase()] > 1));
+        Self { bench, folder, grades, pages: grades.iter().map(|grade| page(&grade.id)).collect() }
+    }
+
+    pub fn write_gradebooks(&self) -> Result<Vec<Written>> {
+        let class = self.bench.class;
+        let table = self.folder.write("grades.csv", gradebook::table(class, self.grades).to_csv())?;
+        let mut written = vec![(table, "every student's grade".into())];
+        if let Some(import) = &class.import {
+            written.push((
+                self.folder.write(import.file_name(), import.fill(class, self.grades).to_csv())?,
+                import.purpose(),
+            ));
+        }
+        let results = gradebook::results(self);
+        let results = self
+            .folder
+            .write_with("results.json", |file| Ok(serde_json::to_writer_pretty(file, &results)?))?;
+        written.push((results, "every test of every student".into()));
+        Ok(written)
+    }
+
+    pub fn write_pages(&self, grades: &[&Grade]) -> Result<()> {
+        (self.bench.progress)(Progress::Stage("writing feedback", grades.len()));
+        let written = map_in_parallel(grades, self.bench.jobs, |grade| {
+            (self.bench.progress)(Progress::Step);
+            self.folder.write(&self.pages[&*grade.id], feedback::page(self.bench, grade)).map(drop)
+        });
+        written.into_iter().collect()
+    }
+
+    pub fn write_overview(&self, moves: &[Move]) -> Result<Written> {
+        let path = self.folder.write("overview.html", overview::page(self, moves))?;
+        Ok((path, "who needs a look, and what went wrong most".into()))
+    }
+
+    /// The pages' folder, and the zip that the platform takes back.
+    pub fn pack_feedback(&self) -> Result<Vec<Written>> {
+        let mut written = vec![(self.folder.path(PAGES), "a page for each student".into())];
+        let class = self.bench.class;
+        let (name, purpose) = match class.intake.platform {
+            Platform::Canvas => ("canvas-feedback.zip", "for Canvas: Re-Upload Submissions"),
+            Platform::Moodle => {
+                ("moodle-feedback.zip", "for Moodle: Upload multiple feedback files in a zip")
+            }
+            _ => return Ok(written),
+        };
+        let grades: HashMap<&str, &Grade> = self.grades.iter().map(|grade| (&*grade.id, grade)).collect();
+        let known =
+            class.members.iter().map(|member| &member.student).filter(|student| student.doubt.is_none());
+        let entries = known.filter_map(|student| {
+            let (grade, sent) = (grades.get(&*student.id)?, &student.attempts.last()?.uploads);
+            if class.intake.platform == Platform::Canvas {
+                let name = sent.iter().find_map(|upload| super::intake::canvas_name(&upload.path))?;
+                return Some(Ok(NamedFile::new(name, feedback::plain(self.bench, grade))));
+            }
+            let owner = student.name.replace(['_', '/', '\\'], " ");
+            let page = Some(self.folder.path(&self.pages[&*grade.id])).filter(|page| page.is_file())?;
+            let name = format!("{owner}_{}_assignsubmission_file/feedback.html", student.id);
+            Some(files::read(&page, PAGE_LIMIT).map(|bytes| NamedFile::new(name, bytes)))
+        });
+        written.push((
+            self.folder.write_with(name, |file| archive::pack(file, entries).map(drop))?,
+            purpose.into(),
+        ));
+        Ok(written)
+    }
+
+    /// Pages of students who are gone, and files for a platform that would hold old grades.
+    pub fn remove_stale(&self, written: &[Written]) {
+        let current: HashSet<&str> = self.pages.values().map(String::as_str).collect();
+        let is_written = |name: &str| written.iter().any(|(path, _)| *path == self.folder.path(name));
+        self.folder.remove_own(|name| !current.contains(name) && !is_written(name));
+    }
+}
+
+/// The id itself where every file system takes it, and otherwise a likeness of it with a hash.
+fn page_name(id: &str, clashes: bool) -> String {
+    let is_safe = |character: &char| character.is_alphanumeric() || " -_.@()".contains(*character);
+    let safe: String = id.trim_start_matches('.').chars().filter(is_safe).take(LONGEST_PAGE_NAME).collect();
+    if safe == id && !clashes && !id.ends_with(".new") {
+        format!("{PAGES}{id}.html")
+    } else {
+        format!("{PAGES}{safe}-{}.html", &Key::new().with(id).hex()[..8])
+    }
+}

@@ -1,0 +1,94 @@
+//! The teacher's page: who needs a look, how the class did, and what to teach tomorrow.
+
+use askama::Template;
+
+use super::Output;
+use super::statistics::{self, BINS, Lesson, ProblemStatistics};
+use crate::class::Class;
+use crate::class::grade::{Grade, Move, Status, points};
+use crate::files::text::count;
+use crate::report::failure;
+
+/// How many of a problem's commonest failures come with an example.
+const EXAMPLES: usize = 5;
+const TALLEST_COLUMN_REM: f64 = 8.0;
+
+#[derive(Template)]
+#[template(path = "class/output/overview.html")]
+struct Page<'a> {
+    output: &'a Output<'a>,
+    class: &'a Class,
+    moves: &'a [Move],
+    concerns: Vec<&'a Grade>,
+    missing: Vec<&'a Grade>,
+    totals: Vec<f64>,
+    problems: Vec<ProblemStatistics<'a>>,
+}
+
+struct Column {
+    label: String,
+    count: usize,
+    height: f64,
+}
+
+pub fn page(output: &Output, moves: &[Move]) -> String {
+    let (bench, grades) = (output.bench, output.grades);
+    let mut concerns: Vec<&Grade> = grades.iter().filter(|grade| !grade.concerns.is_empty()).collect();
+    concerns.sort_by_key(|grade| grade.status != Status::Review);
+    let page = Page {
+        output,
+        class: bench.class,
+        moves,
+        concerns,
+        missing: grades.iter().filter(|grade| grade.status == Status::Missing).collect(),
+        totals: statistics::totals(grades),
+        problems: (0..bench.problems.len()).map(|task| statistics::of_problem(bench, grades, task)).collect(),
+    };
+    page.to_string()
+}
+
+impl Page<'_> {
+    fn link(&self, grade: &Grade) -> &str {
+        &self.output.pages[&*grade.id]
+    }
+
+    fn with_status(&self, status: Status) -> usize {
+        self.output.grades.iter().filter(|grade| grade.status == status).count()
+    }
+
+    fn averages(&self) -> Vec<(&str, String)> {
+        let mean = self.totals.iter().sum::<f64>() / self.totals.len() as f64;
+        let both = statistics::median(&self.totals)
+            .map(|median| [("median", points(median)), ("mean", points(mean))]);
+        both.into_iter().flatten().collect()
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let most = self.class.assignment.max_total();
+        let counts = statistics::histogram(&self.totals, most);
+        let tallest = counts.into_iter().max().unwrap_or_default().max(1);
+        let column = |(bin, count): (usize, usize)| Column {
+            label: format!("{}+", points(most * bin as f64 / BINS as f64)),
+            count,
+            height: TALLEST_COLUMN_REM * count as f64 / tallest as f64,
+        };
+        counts.into_iter().enumerate().map(column).collect()
+    }
+
+    /// The shrunk input where there is one, and else the test that failed.
+    fn example(&self, problem: &ProblemStatistics, place: usize, lesson: &Lesson) -> Option<String> {
+        let bench = self.output.bench;
+        let record = (place < EXAMPLES).then(|| bench.records.get(lesson.example))??;
+        let result =
+            record.counterexample(self.class.assignment.show_hidden).or(record.judgement.first_failure())?;
+        Some(failure::html(&bench.problems[problem.task].tools, result))
+    }
+}
+
+fn percent(part: &usize, whole: &usize) -> String {
+    format!("{:.0}%", 100.0 * *part as f64 / (*whole).max(1) as f64)
+}
+
+fn score(score: &Option<f64>) -> String {
+    score.map(points).unwrap_or_default()
+}

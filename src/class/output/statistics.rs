@@ -1,0 +1,124 @@
+//! The class as a whole: how totals spread, which tests fail, and who fails in the same way.
+
+use std::collections::HashMap;
+
+use crate::class::grade::{Grade, Status};
+use crate::class::judging::Bench;
+use crate::class::records::Record;
+use crate::files::text::shorten;
+use crate::problem::Verdict;
+
+pub const BINS: usize = 10;
+const LONGEST_CAUSE: usize = 200;
+
+/// The totals of those who were graded, in rising order.
+pub fn totals(grades: &[Grade]) -> Vec<f64> {
+    let graded = grades.iter().filter(|grade| grade.status == Status::Graded);
+    let mut totals: Vec<f64> = graded.filter_map(|grade| grade.total).collect();
+    totals.sort_by(f64::total_cmp);
+    totals
+}
+
+pub fn median(sorted: &[f64]) -> Option<f64> {
+    Some((sorted.get(sorted.len() / 2)? + sorted[(sorted.len() - 1) / 2]) / 2.0)
+}
+
+pub fn histogram(totals: &[f64], most: f64) -> [usize; BINS] {
+    let mut counts = [0; BINS];
+    for total in totals {
+        counts[((total * BINS as f64 / most) as usize).min(BINS - 1)] += 1;
+    }
+    counts
+}
+
+pub struct ProblemStatistics<'a> {
+    pub task: usize,
+    /// How many students' programs compiled.
+    pub ran: usize,
+    pub tests: Vec<TestRate<'a>>,
+    /// The commonest first.
+    pub lessons: Vec<Lesson<'a>>,
+}
+
+pub struct TestRate<'a> {
+    pub name: &'a str,
+    pub passed: usize,
+    pub failed: usize,
+}
+
+/// Students whose first failure is the same but for its numbers.
+pub struct Lesson<'a> {
+    pub verdict: Verdict,
+    pub test: Option<String>,
+    pub cause: String,
+    /// The record of the first of them.
+    pub example: &'a str,
+    pub students: Vec<&'a Grade>,
+}
+
+pub fn of_problem<'a>(bench: &'a Bench, grades: &'a [Grade], task: usize) -> ProblemStatistics<'a> {
+    let tests = bench.problems[task].problem().tests.iter();
+    let mut tests: Vec<_> = tests.map(|test| TestRate { name: &test.name, passed: 0, failed: 0 }).collect();
+    let places: HashMap<&str, usize> =
+        tests.iter().enumerate().map(|(index, test)| (test.name, index)).collect();
+    let (mut ran, mut lessons) = (0, HashMap::new());
+    for grade in grades {
+        let Some(name) = grade.problems[task].record.as_deref() else { continue };
+        let Some(record) = bench.records.get(name) else { continue };
+        ran += usize::from(record.judgement.verdict != Verdict::Ce);
+        for result in &record.judgement.tests {
+            let Some(&index) = places.get(&*result.name) else { continue };
+            *if result.verdict == Verdict::Ac {
+                &mut tests[index].passed
+            } else {
+                &mut tests[index].failed
+            } += 1;
+        }
+        if let Some(lesson) = Lesson::of(&record, name) {
+            let likeness = (
+                lesson.verdict,
+                lesson.test.clone(),
+                lesson.cause.replace(|it: char| it.is_ascii_digit() || it == '-', ""),
+            );
+            lessons.entry(likeness).or_insert(lesson).students.push(grade);
+        }
+    }
+    let mut lessons: Vec<Lesson> = lessons.into_values().collect();
+    lessons.sort_by_key(|lesson| (std::cmp::Reverse(lesson.students.len()), &lesson.students[0].id));
+    ProblemStatistics { task, ran, tests, lessons }
+}
+
+impl<'a> Lesson<'a> {
+    fn of(Record { judgement, .. }: &Record, example: &'a str) -> Option<Self> {
+        let (test, cause) = match judgement.verdict {
+            Verdict::Ce => (None, first_error(&judgement.compile_log)),
+            _ => judgement.first_failure().map(|test| (Some(test.name.clone()), test.message.as_str()))?,
+        };
+        Some(Self {
+            verdict: judgement.verdict,
+            test,
+            cause: shorten(cause, LONGEST_CAUSE),
+            example,
+            students: Vec::new(),
+        })
+    }
+}
+
+/// Without the file's name and the line, which differ from student to student.
+fn first_error(log: &str) -> &str {
+    let after_mark =
+        log.lines().find_map(|line| line.split_once("rror: ").or_else(|| line.split_once("]: ")));
+    after_mark.map_or_else(|| log.lines().next().unwrap_or_default(), |(_, error)| error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn full_marks_and_bonuses_fall_into_the_last_bin() {
+        let totals = [0.0, 19.99, 20.0, 180.0, 200.0, 210.0];
+        assert_eq!(histogram(&totals, 200.0), [2, 1, 0, 0, 0, 0, 0, 0, 0, 3]);
+        assert_eq!((median(&totals), median(&totals[..3]), median(&[])), (Some(100.0), Some(19.99), None));
+    }
+}

@@ -1,0 +1,193 @@
+//! What is to be judged for each student: which attempts can count, and which files make each program.
+
+use anyhow::{Result, ensure};
+
+use super::assignment::Task;
+use super::intake::{Attempt, HandedFile, Platform};
+use super::late::Lateness;
+use super::matching::{self, Match, Matches, Sought};
+use super::{Class, Member};
+use crate::files::cache::Key;
+use crate::files::text;
+use crate::language::{Languages, Source, SourceFile, Submission};
+
+pub struct Plan<'a> {
+    pub member: &'a Member,
+    /// For each problem, the attempts that can count, the newest first: the late ones, then the
+    /// last on time. There are none if nothing was sent for it.
+    pub candidates: Vec<Vec<Candidate<'a>>>,
+    /// Files that went to no problem.
+    pub unused: Vec<String>,
+}
+
+pub struct Candidate<'a> {
+    pub attempt: &'a Attempt,
+    pub lateness: Option<Lateness>,
+    pub files: Vec<String>,
+    /// Or why it cannot be judged, in words that the student may read.
+    pub program: Result<Found, String>,
+}
+
+pub struct Found {
+    pub language: String,
+    /// Of all that the student's side brings to a judgement.
+    pub hash: String,
+}
+
+impl Class {
+    /// Reads one member's files, and keeps only what describes them.
+    pub fn plan<'a>(&self, member: &'a Member, languages: &Languages) -> Plan<'a> {
+        let tasks = &self.assignment.tasks;
+        let mut plan =
+            Plan { member, candidates: tasks.iter().map(|_| Vec::new()).collect(), unused: Vec::new() };
+        let is_open = |candidates: &Vec<Candidate>| candidates.iter().all(|it| it.lateness.is_some());
+        for attempt in member.student.attempts.iter().rev() {
+            if !plan.candidates.iter().any(is_open) {
+                break;
+            }
+            let lateness = self.assignment.late.lateness(attempt, &member.adjustment);
+            let loaded = self.load(member, attempt);
+            if let Ok((files, matches)) = &loaded {
+                plan.unused.extend(names(files, &matches.unused));
+            }
+            for (index, candidates) in plan.candidates.iter_mut().enumerate().filter(|(_, it)| is_open(it)) {
+                let (files, submission) = match &loaded {
+                    Ok((_, matches)) if matches.each[index] == Match::Nothing => continue,
+                    Ok((files, matches)) => {
+                        let found = &matches.each[index];
+                        (
+                            chosen_names(files, found),
+                            self.assemble(member, &tasks[index], files, found, languages),
+                        )
+                    }
+                    Err(cause) => (Vec::new(), Err(anyhow::anyhow!("{cause:#}"))),
+                };
+                let program =
+                    submission.map(|(submission, language)| Found { language, hash: hash(&submission) });
+                let program = program.map_err(|cause| without_flags(&format!("{cause:#}")));
+                candidates.push(Candidate { attempt, lateness: lateness.clone(), files, program });
+            }
+        }
+        plan
+    }
+
+    /// Reads a planned program again.
+    pub(super) fn submission(
+        &self,
+        member: &Member,
+        attempt: &Attempt,
+        task: usize,
+        languages: &Languages,
+    ) -> Result<Submission> {
+        let (files, matches) = self.load(member, attempt)?;
+        Ok(self.assemble(member, &self.assignment.tasks[task], &files, &matches.each[task], languages)?.0)
+    }
+
+    fn load(&self, member: &Member, attempt: &Attempt) -> Result<(Vec<HandedFile>, Matches)> {
+        let files = self.intake.load(attempt)?;
+        ensure!(!files.is_empty(), "the submission holds no file; send the program's source code");
+        let sought = self.assignment.tasks.iter().map(|task| Sought {
+            name: &task.name,
+            patterns: member.adjustment.files.get(&task.name).map_or(&task.patterns, std::slice::from_ref),
+        });
+        let matches = matching::find(&files, &sought.collect::<Vec<_>>());
+        Ok((files, matches))
+    }
+
+    /// The submission for one problem, and its language.
+    fn assemble(
+        &self,
+        member: &Member,
+        task: &Task,
+        files: &[HandedFile],
+        found: &Match,
+        languages: &Languages,
+    ) -> Result<(Submission, String)> {
+        let Match::Found { own, helpers } = found else {
+            let doubtful = text::shorten(&chosen_names(files, found).join(", "), 200);
+            anyhow::bail!("no file is clearly for this problem, but one of these may be: {doubtful}");
+        };
+        let chosen =
+            own.iter().chain(helpers).map(|&index| SourceFile::new(&files[index].name, &*files[index].bytes));
+        let mut chosen: Vec<SourceFile> = chosen.collect();
+        leave_shared_zip(&mut chosen);
+        if self.intake.platform == Platform::Canvas {
+            drop_counters(&mut chosen);
+        }
+        // A helper may be another problem's solution, with an entry point of its own.
+        let entry = (own.len() == 1 && !helpers.is_empty()).then(|| chosen[0].name.clone());
+        let mut submission = Submission {
+            source: Source::from_files(chosen)?,
+            language: member.adjustment.language.clone(),
+            entry,
+            encoding: member.adjustment.encoding.clone().or_else(|| self.assignment.encoding.clone()),
+        };
+        let language = allowed_language(&mut submission, task, languages)?;
+        Ok((submission, language))
+    }
+}
+
+/// A `.py` file runs under PyPy where that is allowed and CPython is not.
+fn allowed_language(submission: &mut Submission, task: &Task, languages: &Languages) -> Result<String> {
+    let language = languages.get(&languages.examine(submission)?.language)?;
+    let Some(allowed) = task.languages.as_ref().filter(|_| submission.language.is_none()) else {
+        return Ok(language.id.clone());
+    };
+    if allowed.contains(&language.id) {
+        return Ok(language.id.clone());
+    }
+    let allowed: Vec<_> = allowed.iter().flat_map(|id| languages.get(id)).collect();
+    let Some(twin) = allowed.iter().find(|other| other.extensions.first() == language.extensions.first())
+    else {
+        let names: Vec<&str> = allowed.iter().map(|language| language.name.as_str()).collect();
+        anyhow::bail!("written in {}, but this problem takes only {}", language.name, names.join(", "));
+    };
+    submission.language = Some(twin.id.clone());
+    Ok(twin.id.clone())
+}
+
+fn names<'a>(files: &[HandedFile], indices: impl IntoIterator<Item = &'a usize>) -> Vec<String> {
+    indices.into_iter().map(|&index| files[index].name.clone()).collect()
+}
+
+fn chosen_names(files: &[HandedFile], found: &Match) -> Vec<String> {
+    match found {
+        Match::Found { own, helpers } => names(files, own.iter().chain(helpers)),
+        Match::Doubtful(doubtful) => names(files, doubtful),
+        Match::Nothing => Vec::new(),
+    }
+}
+
+/// Files that all come from one zip are named as they are within it.
+fn leave_shared_zip(files: &mut [SourceFile]) {
+    const ZIP: &str = ".zip/";
+    let Some(first) = files.first().map(|file| file.name.clone()) else { return };
+    let Some(zip) = first.to_ascii_lowercase().find(ZIP).map(|at| &first[..at + ZIP.len()]) else { return };
+    if files.iter().all(|file| file.name.starts_with(zip)) {
+        files.iter_mut().for_each(|file| file.name = file.name.split_off(zip.len()));
+    }
+}
+
+/// Imports use the names that the files had before Canvas numbered them.
+fn drop_counters(files: &mut [SourceFile]) {
+    for index in 0..files.len() {
+        let name = matching::without_counter(&files[index].name);
+        let namesakes = files.iter().filter(|file| matching::without_counter(&file.name) == name).count();
+        if namesakes == 1 && !name.contains('/') {
+            files[index].name = name;
+        }
+    }
+}
+
+pub(super) fn hash(Submission { source, language, entry, encoding }: &Submission) -> String {
+    let key = Key::new().with(format!("{:?}", (language, entry, encoding)));
+    source.files.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes)).hex()
+}
+
+/// Drops a remedy that needs a flag of `minos judge`; here the assignment file has that job.
+pub(super) fn without_flags(message: &str) -> String {
+    match message.rsplit_once("; ") {
+        Some((cause, remedy)) if remedy.contains("--entry") || remedy.contains("--lang") => cause.to_owned(),
+        _ => message.to_owned(),
+    }
+}

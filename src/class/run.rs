@@ -1,0 +1,149 @@
+//! One run of `minos grade`, from plans to a finished grading folder.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::grade::{self, Outcome};
+use super::judging::Bench;
+use super::output::{Folder, Output, Written};
+use super::plan::{Candidate, Plan};
+use super::{Class, Grade, Move, Status};
+use crate::judge::{Event, Judge, Prepared, map_in_parallel};
+
+pub struct Settings<'a> {
+    pub out: &'a Path,
+    /// Indices of the only members to grade; everyone if it is empty.
+    pub only: Vec<usize>,
+    pub jobs: usize,
+    /// The time for shrinking the whole class's failures. Zero turns it off.
+    pub shrink: Duration,
+}
+
+pub enum Progress<'a> {
+    /// A stage begins, with so many steps.
+    Stage(&'static str, usize),
+    Step,
+    Warning(String),
+    /// The grades are on disk, and differ so from the last run's.
+    Written(&'a [Move]),
+}
+
+pub struct Summary {
+    pub grades: Vec<Grade>,
+    /// How many programs were judged, and how many had been before.
+    pub judged: usize,
+    pub reused: usize,
+    pub shrunk: usize,
+    pub unshrunk: usize,
+    /// Each file worth opening, with what it is for.
+    pub files: Vec<Written>,
+}
+
+pub fn run(
+    class: &Class,
+    judge: &Judge,
+    settings: &Settings,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Summary> {
+    let folder = Folder::open(settings.out)?;
+    judge.hide(settings.out);
+    let records = folder.records();
+    let before = records.grades();
+    let regrade = !settings.only.is_empty();
+    ensure!(
+        !regrade || before.iter().all(|grade| has_problems_of(class, grade)),
+        "the problems or their weights have changed since the last run; grade everyone once, without --only"
+    );
+    let problems = prepare(class, judge, progress)?;
+    let bench = Bench { class, judge, problems, records: &records, jobs: settings.jobs, progress };
+
+    let chosen = class.chosen(&settings.only);
+    progress(Progress::Stage("reading submissions", chosen.len()));
+    let plans: Vec<Plan> = map_in_parallel(&chosen, settings.jobs, |member| {
+        progress(Progress::Step);
+        class.plan(member, judge.languages())
+    });
+    let judged = bench.judge_all(&plans, regrade)?;
+    let grade =
+        |plan: &Plan| Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it));
+    let fresh: Vec<Grade> = plans.iter().map(grade).collect();
+    let grades = if regrade { with_the_rest(class, judge, &fresh, &before) } else { fresh.clone() };
+
+    let moves = grade::moves(&before, &grades);
+    let output = Output::new(&bench, &folder, &grades);
+    let gradebooks = output.write_gradebooks()?;
+    records.put_grades(&grades)?;
+    progress(Progress::Written(&moves));
+    // All is written before shrinking, which may be cut short, and again with what it found.
+    let write_feedback = |changed: Vec<&Grade>| -> Result<Vec<Written>> {
+        output.write_pages(&changed)?;
+        Ok([vec![output.write_overview(&moves)?], gradebooks.clone(), output.pack_feedback()?].concat())
+    };
+    let mut files = write_feedback(fresh.iter().collect())?;
+    let shrunk = bench.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
+    if !shrunk.found.is_empty() {
+        files = write_feedback(
+            fresh.iter().filter(|grade| grade.records().any(|it| shrunk.found.contains(it))).collect(),
+        )?;
+    }
+    if !regrade {
+        output.remove_stale(&files);
+    }
+    folder.warnings().into_iter().for_each(|warning| progress(Progress::Warning(warning)));
+    let reused = judged.jobs.len() - judged.fresh;
+    Ok(Summary {
+        grades,
+        judged: judged.fresh,
+        reused,
+        shrunk: shrunk.found.len(),
+        unshrunk: shrunk.left,
+        files,
+    })
+}
+
+fn prepare(class: &Class, judge: &Judge, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Prepared>> {
+    progress(Progress::Stage("preparing tests", class.assignment.tasks.len()));
+    let prepare = |task: &super::assignment::Task| {
+        let mut problem = task.problem.clone();
+        if let Some(seed) = &class.assignment.seed {
+            problem.reseed(seed)?;
+        }
+        let prepared = judge.prepare(problem, &|_: Event| ()).with_context(|| task.name.clone());
+        progress(Progress::Step);
+        prepared
+    };
+    class.assignment.tasks.iter().map(prepare).collect()
+}
+
+fn has_problems_of(class: &Class, grade: &Grade) -> bool {
+    let tasks = class.assignment.tasks.iter().map(|task| (&task.name, task.weight));
+    tasks.eq(grade.problems.iter().map(|part| (&part.name, part.max_score)))
+}
+
+/// After a regrade, everyone else keeps the row that they had, even if their files have changed or gone.
+fn with_the_rest(class: &Class, judge: &Judge, fresh: &[Grade], before: &[Grade]) -> Vec<Grade> {
+    let mut grades = before.to_vec();
+    if grades.is_empty() {
+        let waiting = |_, _: &Candidate| Outcome::Fault("not judged yet; run without --only".into());
+        let plans = class.members.iter().map(|member| class.plan(member, judge.languages()));
+        grades = plans.map(|plan| Grade::new(&class.assignment, &plan, waiting)).collect();
+    }
+    let places: HashMap<String, usize> =
+        grades.iter().enumerate().map(|(index, it)| (it.id.clone(), index)).collect();
+    for grade in fresh.iter().cloned() {
+        match places.get(&grade.id) {
+            Some(&index) => grades[index] = grade,
+            None => grades.push(grade),
+        }
+    }
+    grades
+}
+
+impl Summary {
+    pub fn count(&self, status: Status) -> usize {
+        self.grades.iter().filter(|grade| grade.status == status).count()
+    }
+}

@@ -1,0 +1,101 @@
+//! Looks for a small failing input for each wrong program, within one time budget for the class.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::judging::{Bench, Job};
+use super::records::Search;
+use super::{Grade, Progress};
+use crate::judge::shrink::{self, Counterexample};
+use crate::judge::{Judge, Prepared, map_in_parallel};
+use crate::language::{Build, Submission};
+use crate::problem::Verdict;
+
+/// Less finds nothing, so a crowded budget serves some programs now and the rest on the next run.
+const SHORTEST_TURN: Duration = Duration::from_secs(2);
+const LONGEST_TURN: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Shrunk {
+    /// The records that gained a counterexample.
+    pub found: HashSet<String>,
+    /// How many programs the budget did not reach.
+    pub left: usize,
+}
+
+impl Bench<'_> {
+    pub fn shrink_all(&self, jobs: &[Job], grades: &[Grade], budget: Duration) -> Result<Shrunk> {
+        let due = if budget.is_zero() { Vec::new() } else { self.unexplained(jobs, grades) };
+        (self.progress)(Progress::Stage("shrinking failures", due.len()));
+        let (start, waiting) = (Instant::now(), AtomicUsize::new(due.len()));
+        let results = map_in_parallel(&due, self.jobs, |job| {
+            let rounds = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(self.jobs);
+            let left = budget.saturating_sub(start.elapsed());
+            let turn = left.div_f64(rounds as f64).clamp(SHORTEST_TURN, LONGEST_TURN).min(left);
+            let found = (turn >= SHORTEST_TURN.min(budget / 2)).then(|| self.search_and_store(job, turn));
+            (self.progress)(Progress::Step);
+            found
+        });
+        let mut shrunk = Shrunk::default();
+        for (job, found) in due.iter().zip(results) {
+            match found.transpose()? {
+                Some(found) => shrunk.found.extend(found.then(|| job.record.clone())),
+                None => shrunk.left += 1,
+            }
+        }
+        Ok(shrunk)
+    }
+
+    /// The failures that count and have had no search. Those with nothing else to show go first.
+    fn unexplained<'a>(&self, jobs: &'a [Job<'a>], grades: &[Grade]) -> Vec<&'a Job<'a>> {
+        let counted: HashSet<&String> = grades.iter().flat_map(Grade::records).collect();
+        let urgency = |job: &'a Job<'a>| {
+            let record = self.records.get(&job.record)?;
+            let failure = record.judgement.first_failure()?;
+            let is_due = record.search(self.class.assignment.show_hidden).is_none();
+            // A program that is only slow passes every small input.
+            is_due.then_some(((failure.verdict == Verdict::Tle, failure.public), job))
+        };
+        let can_shrink = |job: &&Job| {
+            counted.contains(&job.record) && shrink::has_fresh_inputs(&self.problems[job.task].tools)
+        };
+        let mut due: Vec<_> = jobs.iter().filter(can_shrink).filter_map(urgency).collect();
+        due.sort_by_key(|(urgency, _)| *urgency);
+        due.into_iter().map(|(_, job)| job).collect()
+    }
+
+    fn search_and_store(&self, job: &Job, turn: Duration) -> Result<bool> {
+        let from_hidden_tests = self.class.assignment.show_hidden;
+        let Some(mut record) = self.records.get(&job.record) else { return Ok(false) };
+        // The grade stands without it, so a fault here is only mentioned, and the search is tried again next time.
+        let terms = shrink::Search { budget: turn, hidden_tests: from_hidden_tests, ..Default::default() };
+        let found = match self
+            .submission(job)
+            .and_then(|it| search(self.judge, &self.problems[job.task], &it, &terms))
+        {
+            Ok(found) => found,
+            Err(cause) => {
+                (self.progress)(Progress::Warning(format!("a failure could not be shrunk: {cause:#}")));
+                return Ok(false);
+            }
+        };
+        let is_found = found.is_some();
+        record.search = Some(Search { from_hidden_tests, found });
+        self.records.put(&job.record, &record).map(|()| is_found)
+    }
+}
+
+pub fn search(
+    judge: &Judge,
+    problem: &Prepared,
+    submission: &Submission,
+    search: &shrink::Search,
+) -> Result<Option<Counterexample>> {
+    match judge.build(problem.problem(), submission)?.1 {
+        Build::Ready(executable) => shrink::find(problem, &executable, search),
+        Build::Failed { .. } => Ok(None),
+    }
+}

@@ -1,0 +1,122 @@
+//! What `minos grade` prints.
+
+use super::plan::Candidate;
+use super::{Class, Move, Status, Summary};
+use crate::files::text::{count, printable_line, shorten};
+use crate::language::Languages;
+use crate::report::terminal::style::{GOOD, WARN, paint};
+
+const MOST_CONCERNS: usize = 10;
+
+pub fn found(class: &Class) -> String {
+    let senders = class.members.iter().filter(|member| !member.student.attempts.is_empty()).count();
+    format!(
+        "{} from {}, of whom {senders} sent work",
+        count(class.members.len(), "student"),
+        class.intake.platform.name()
+    )
+}
+
+/// Each student, with what would be judged. `only` holds indices of members, or none for all.
+pub fn dry_run(class: &Class, only: &[usize], languages: &Languages) -> String {
+    let (mut lines, mut doubtful) = (Vec::new(), 0);
+    for member in class.chosen(only) {
+        let (student, plan) = (&member.student, class.plan(member, languages));
+        lines.push(name(&student.name, &student.id));
+        let mut say = |line: String| lines.push(format!("    {line}"));
+        student.doubt.iter().for_each(|doubt| say(needs_a_look(doubt)));
+        member.remark.iter().for_each(|remark| say(printable_line(remark)));
+        for (task, candidates) in class.assignment.tasks.iter().zip(&plan.candidates) {
+            let task = printable_line(&task.name);
+            if candidates.is_empty() {
+                say(format!("{task}: nothing sent"));
+            }
+            candidates.iter().for_each(|candidate| say(format!("{task}: {}", describe(class, candidate))));
+        }
+        let is_doubtful = |it: &Candidate| {
+            it.program.is_err() || it.lateness.as_ref().is_some_and(|late| late.percent.is_none())
+        };
+        if student.doubt.is_some() || plan.candidates.iter().flatten().any(is_doubtful) {
+            doubtful += 1;
+        } else if !plan.unused.is_empty() {
+            say(format!("not used: {}", printable_line(&plan.unused.join(", "))));
+        }
+    }
+    lines.push(format!("\n{}; {doubtful} may need a look. Nothing was judged.", found(class)));
+    lines.extend(
+        class
+            .import
+            .iter()
+            .map(|import| printable_line(&format!("{} will be {}", import.file_name(), import.purpose()))),
+    );
+    lines.join("\n") + "\n"
+}
+
+fn describe(class: &Class, candidate: &Candidate) -> String {
+    let mut facts = vec![match &candidate.program {
+        Ok(found) => {
+            printable_line(&format!("{} ({})", shorten(&candidate.files.join(", "), 200), found.language))
+        }
+        Err(why) => needs_a_look(why),
+    }];
+    facts.extend(candidate.attempt.time.map(|time| class.assignment.late.show(time)));
+    facts.extend(candidate.lateness.iter().map(|late| match late.percent {
+        Some(percent) => format!("{}, {}% off", late.words, super::points(percent)),
+        None => needs_a_look("marked late, with no time"),
+    }));
+    facts.join(", ")
+}
+
+fn needs_a_look(why: &str) -> String {
+    format!("{} {}", paint(WARN, "review:"), printable_line(why))
+}
+
+fn name(student: &str, id: &str) -> String {
+    printable_line(&if student == id { id.to_owned() } else { format!("{student} ({id})") })
+}
+
+pub fn moves(moves: &[Move]) -> String {
+    if moves.is_empty() {
+        return String::new();
+    }
+    let lines = moves.iter().map(|it| format!("  {}: {} -> {}\n", name(&it.student, &it.id), it.from, it.to));
+    format!("{} changed:\n{}\n", count(moves.len(), "grade"), lines.collect::<String>())
+}
+
+pub fn summary(summary: &Summary) -> String {
+    let [graded, missing, review] =
+        [Status::Graded, Status::Missing, Status::Review].map(|status| summary.count(status));
+    let waiting = paint(if review > 0 { WARN } else { GOOD }, &format!("{review} to review"));
+    let mut lines = vec![format!(
+        "{}: {graded} graded, {missing} missing, {waiting}",
+        count(summary.grades.len(), "student")
+    )];
+    for grade in summary.grades.iter().filter(|grade| grade.status == Status::Review).take(MOST_CONCERNS) {
+        let why = shorten(grade.concerns.first().map_or("", String::as_str), 200);
+        lines.push(format!("  {}: {}", name(&grade.student, &grade.id), printable_line(&why)));
+    }
+    lines.extend((review > MOST_CONCERNS).then(|| format!("  and {} more", review - MOST_CONCERNS)));
+    lines.push(format!(
+        "Judged {}; {} unchanged since the last run.",
+        count(summary.judged, "program"),
+        summary.reused
+    ));
+    lines.extend(
+        (summary.shrunk > 0)
+            .then(|| format!("Found a small failing input for {}.", count(summary.shrunk, "program"))),
+    );
+    lines.extend((summary.unshrunk > 0).then(|| {
+        format!("The time for shrinking ran out with {} to go; the same command goes on.", summary.unshrunk)
+    }));
+    lines.push("\nOpen the overview first:".into());
+    let paths: Vec<String> =
+        summary.files.iter().map(|(path, _)| printable_line(&path.to_string_lossy())).collect();
+    let width = paths.iter().map(|path| path.chars().count()).max().unwrap_or_default();
+    lines.extend(
+        paths
+            .iter()
+            .zip(&summary.files)
+            .map(|(path, (_, purpose))| format!("  {path:width$}  {}", printable_line(purpose))),
+    );
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,103 @@
+//! `minos grade`: a class's submissions in, a gradebook and feedback out.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::flags::{Encoding, Jobs, Sandboxing, Seed};
+use super::progress::Progress;
+use super::{Status, output};
+use crate::class::assignment::{self, Assignment};
+use crate::class::intake::Platform;
+use crate::class::{self, Class, Settings, terminal};
+use crate::language::Languages;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
+    submissions: PathBuf,
+    /// The problems: folders, zips or the names of bundled ones
+    #[arg(long, value_name = "PROBLEM", num_args = 1.., required_unless_present = "assignment")]
+    problem: Vec<PathBuf>,
+    /// The grading folder: a new one, or one from an earlier run
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    out: Option<PathBuf>,
+    /// A TOML file with problems, weights, the deadline, extensions and overrides
+    #[arg(long, value_name = "FILE")]
+    assignment: Option<PathBuf>,
+    /// The class list as CSV, or the platform's gradebook or worksheet, which is then filled in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The assignment's title in the gradebook of Canvas or Blackboard
+    #[arg(long, value_name = "TITLE")]
+    column: Option<String>,
+    /// Show who and what was found, and judge nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Judge this student afresh, by id or name, and leave the others as they are; may be repeated
+    #[arg(long, value_name = "STUDENT")]
+    only: Vec<String>,
+    /// The time for finding small failing inputs, for the whole class; 0 turns it off
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
+    shrink: Duration,
+    /// Let feedback show hidden tests
+    #[arg(long)]
+    show_hidden: bool,
+    /// Where the submissions come from, should Minos mistake it
+    #[arg(long)]
+    platform: Option<Platform>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    encoding: Encoding,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let languages = Languages::load()?;
+    let class =
+        Class::open(&args.submissions, args.platform, args.assignment(&languages)?, args.out.as_deref())?;
+    let only =
+        args.only.iter().map(|student| class.find(student).context("--only")).collect::<Result<Vec<_>>>()?;
+    let Some(out) = args.out.as_deref().filter(|_| !args.dry_run) else {
+        output::print(&terminal::dry_run(&class, &only, &languages))?;
+        class.warnings.iter().for_each(|warning| output::warning(warning));
+        return Ok(Status::Success);
+    };
+
+    let judge = args.sandboxing.judge()?;
+    let private = [&args.assignment, &class.assignment.roster].into_iter().flatten();
+    private.chain([&args.submissions]).for_each(|path| judge.hide(path));
+    output::note(&terminal::found(&class));
+    class.warnings.iter().for_each(|warning| output::warning(warning));
+    let settings = Settings { out, only, jobs: args.jobs.count(), shrink: args.shrink };
+    let bar = Progress::new();
+    let summary = class::run(&class, &judge, &settings, &|progress| match progress {
+        class::Progress::Stage(what, steps) => bar.counting(what, steps),
+        class::Progress::Step => bar.step(),
+        class::Progress::Warning(warning) => bar.aside(|| output::warning(&warning)),
+        // At once, since the run may be stopped before its summary. That will meet any fault in printing.
+        class::Progress::Written(moves) => drop(bar.aside(|| output::print(&terminal::moves(moves)))),
+    })?;
+    drop(bar);
+    output::print(&terminal::summary(&summary))?;
+    Ok(Status::Success)
+}
+
+impl Args {
+    /// A flag takes the place of the same key in the file.
+    fn assignment(&self, languages: &Languages) -> Result<Assignment> {
+        assignment::check_encoding(self.encoding.encoding.as_deref()).context("--encoding")?;
+        let mut assignment = Assignment::load(self.assignment.as_deref(), &self.problem, languages)?;
+        assignment.roster = self.roster.clone().or(assignment.roster);
+        assignment.column = self.column.clone().or(assignment.column);
+        assignment.seed = self.seed.seed.clone().or(assignment.seed);
+        assignment.encoding = self.encoding.encoding.clone().or(assignment.encoding);
+        assignment.show_hidden |= self.show_hidden;
+        Ok(assignment)
+    }
+}
