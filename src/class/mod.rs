@@ -168,3 +168,4 @@ impl Class {
         warnings
     }
 }
+pub mod similar;

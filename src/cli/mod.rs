@@ -15,6 +15,7 @@ mod new;
 mod output;
 mod progress;
 mod show;
+mod similar;
 mod solve;
 mod stress;
 mod verify;
@@ -66,6 +67,8 @@ enum Command {
     Autograde(autograde::Args),
     /// Show what works on this machine, and how to mend the rest
     Doctor(doctor::Args),
+    /// Rank pairs of look-alike submissions
+    Similar(similar::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -105,6 +108,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Autograde(args) => autograde::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Similar(args) => similar::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

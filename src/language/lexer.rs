@@ -1,5 +1,7 @@
 //! Tells code from comments and literals, well enough to find entry points and pasted characters.
 
+use std::ops::Range;
+
 use super::Family;
 
 /// `text` with every comment, and the inside of every literal, turned to spaces.
@@ -20,6 +22,24 @@ pub fn code_only(text: &str, family: Family) -> String {
         }
     }
     code
+}
+
+/// Where each word, literal and single mark of `text` lies. Comments and spaces have no place in it.
+pub fn spans(text: &str, family: Family) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        if let Some(length) = comment(rest, family).or(first.is_whitespace().then_some(first.len_utf8())) {
+            at += length;
+            continue;
+        }
+        let word = || is_word(first).then(|| word_length(rest, family));
+        let length = literal(rest, family).or_else(word).unwrap_or(first.len_utf8());
+        spans.push(at..at + length);
+        at += length;
+    }
+    spans
 }
 
 fn blank(hidden: &str, code: &mut String) {
@@ -161,6 +181,7 @@ mod tests {
             for family in [C, Rust, Java, Kotlin, Python, JavaScript, Go] {
                 let code = code_only(&text, family);
                 prop_assert_eq!(code.len(), text.len());
+                prop_assert!(spans(&text, family).into_iter().all(|span| !text[span].is_empty()));
                 prop_assert!(code.match_indices('\n').eq(text.match_indices('\n')));
             }
         }

@@ -12,8 +12,9 @@ mod template;
 mod toolchain;
 
 pub use build::{Build, Builder};
-pub use examine::{Program, Unjudgeable};
+pub use examine::{HEADERS, Program, Unjudgeable};
 pub use executable::Executable;
+pub use lexer::spans;
 pub use source::{Source, SourceFile, Submission};
 pub use table::{Family, Language, Languages};
 pub use toolchain::{MissingToolchain, Toolchain};

@@ -8,7 +8,7 @@ use super::text::Text;
 use crate::language::table::extension_of;
 use crate::language::{Family, lexer};
 
-const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "tpp"];
+pub const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "tpp"];
 
 /// What follows the `#` of a preprocessor line.
 fn directive(line: &str) -> Option<&str> {

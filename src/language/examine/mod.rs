@@ -10,6 +10,8 @@ mod rust;
 mod scripts;
 mod text;
 
+pub use c::HEADERS;
+
 use std::collections::BTreeMap;
 
 use bytesize::ByteSize;
