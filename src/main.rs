@@ -3,12 +3,14 @@
 mod author;
 mod class;
 mod cli;
+mod contest;
 mod files;
 mod judge;
 mod language;
 mod problem;
 mod report;
 mod sandbox;
+mod web;
 
 fn main() -> std::process::ExitCode {
     sandbox::become_helper_if_asked();

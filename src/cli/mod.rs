@@ -14,10 +14,12 @@ mod list;
 mod new;
 mod output;
 mod progress;
+mod serve;
 mod show;
 mod similar;
 mod solve;
 mod stress;
+mod submit;
 mod verify;
 
 use std::process::ExitCode;
@@ -69,6 +71,10 @@ enum Command {
     Doctor(doctor::Args),
     /// Rank pairs of look-alike submissions
     Similar(similar::Args),
+    /// Run a contest
+    Serve(serve::Args),
+    /// Send a solution to a contest, and wait for its verdict
+    Submit(submit::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -109,6 +115,8 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Doctor(args) => doctor::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Similar(args) => similar::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Submit(args) => submit::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

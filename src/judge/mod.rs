@@ -13,8 +13,8 @@ mod program;
 mod run;
 mod schedule;
 mod score;
-pub mod shrink;
 mod script;
+pub mod shrink;
 mod time_limit;
 mod tools;
 

@@ -1,0 +1,136 @@
+//! `minos serve`
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::flags::{Sandboxing, Seed};
+use super::progress::Progress;
+use super::{Status, output};
+use crate::contest::{Contest, Opening, Plan, Setup, Slip};
+use crate::files::{self, text};
+use crate::{judge, web};
+
+const PORT: u16 = 8080;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A contest file [default: the bundled problems, with open registration]
+    contest: Option<PathBuf>,
+    /// Where to listen; `0.0.0.0:8080` lets the room in
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// The folder for the database
+    #[arg(long, value_name = "DIR", default_value = "minos-data")]
+    data: PathBuf,
+    /// How many submissions are judged at once [default: one fewer than the cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    workers: Option<u16>,
+    /// Give the account `admin` a new password, and print it
+    #[arg(long)]
+    reset_admin: bool,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+    let plan = args.contest.as_deref().map_or_else(Plan::practice, Plan::read)?;
+    let workers = args.workers.map_or((judge::cores() - 1).max(1), usize::from);
+    let setup = Setup { plan, data: args.data.clone(), workers, seed: args.seed.seed };
+    let contest = Arc::new(open(args.sandboxing.judge()?, setup)?);
+    let listener = listen(&args.listen)?;
+    let addresses = Addresses::of(listener.local_addr()?);
+    // Last, so that a failed start cannot swallow the one showing of the password.
+    let admin = contest.ensure_admin(args.reset_admin)?;
+    output::print(&summary(&contest, &addresses, &args.data, admin))?;
+    contest.start_judging();
+    web::serve(contest, listener, addresses.room.into_iter().next())?;
+    Ok(Status::Success)
+}
+
+fn open(judge: judge::Judge, setup: Setup) -> Result<Contest> {
+    let progress = Progress::new();
+    Contest::open(judge, setup, &|step| match step {
+        Opening::Problem(path) => progress.doing(&format!("checking {}", files::name_of(path))),
+        Opening::Accounts(path) => progress.doing(&format!("reading {}", files::name_of(path))),
+    })
+}
+
+/// Takes `HOST:PORT`, or either alone.
+fn listen(address: &str) -> Result<TcpListener> {
+    let bound = match (address.parse::<u16>(), address.parse::<IpAddr>()) {
+        (Ok(port), _) => TcpListener::bind((Ipv4Addr::LOCALHOST, port)),
+        (_, Ok(host)) => TcpListener::bind((host, PORT)),
+        _ => TcpListener::bind(address),
+    };
+    let listener = bound.map_err(|cause| match cause.kind() {
+        ErrorKind::AddrInUse => anyhow!("{address}: this port is in use; give another with --listen"),
+        _ => anyhow!(
+            "{address}: cannot listen here ({cause}); give --listen an address such as 0.0.0.0:{PORT}"
+        ),
+    })?;
+    // A room connects all at once, and the default backlog is 128.
+    rustix::net::listen(&listener, 4096)?;
+    Ok(listener)
+}
+
+struct Addresses {
+    own: String,
+    /// Those that other machines can use.
+    room: Vec<String>,
+}
+
+impl Addresses {
+    fn of(bound: SocketAddr) -> Self {
+        let url = |host: IpAddr| format!("http://{}", SocketAddr::new(host, bound.port()));
+        if !bound.ip().is_unspecified() {
+            let room = (!bound.ip().is_loopback()).then(|| url(bound.ip()));
+            return Self { own: url(bound.ip()), room: Vec::from_iter(room) };
+        }
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        let reachable =
+            interfaces.iter().filter(|it| it.is_oper_up() && !it.is_loopback() && it.ip().is_ipv4());
+        Self { own: url(Ipv4Addr::LOCALHOST.into()), room: reachable.map(|it| url(it.ip())).collect() }
+    }
+}
+
+fn summary(contest: &Contest, addresses: &Addresses, data: &Path, admin: Option<Slip>) -> String {
+    let state = contest.state();
+    let round = &state.round;
+    let counts = [
+        text::count(round.columns.len(), "problem"),
+        text::count(round.entrants.len(), "team"),
+        text::count(round.submissions.len(), "submission"),
+    ];
+    let room = match &addresses.room[..] {
+        [] => "not let in; add --listen 0.0.0.0:8080".into(),
+        room => room.join(" or "),
+    };
+    let admin = match admin {
+        Some(Slip { username, password, .. }) => {
+            format!("username {username}, password {password} (shown only this once)")
+        }
+        None => "as before; --reset-admin gives a new password".into(),
+    };
+    let mut lines = vec![
+        format!("{}: {}", text::printable_line(&round.name), counts.join(", ")),
+        format!("  Open      {}", addresses.own),
+        format!("  The room  {room}"),
+        format!("  Admin     {admin}"),
+        format!("  Data      {}", data.display()),
+    ];
+    if state.accounts.values().any(|account| !account.has_password()) {
+        lines.push("Some accounts have no password yet; print slips for them under Admin, Accounts.".into());
+    }
+    lines.join("\n") + "\nPress Ctrl-C to stop.\n"
+}

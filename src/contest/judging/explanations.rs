@@ -1,0 +1,61 @@
+//! Small failing inputs, searched for when someone looks at a rejection and the judge is idle.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::queue::Ticket;
+use super::without_panic;
+use crate::contest::{Audience, Contest, Notice, Submitted, Topic};
+use crate::judge::shrink::{self, Counterexample, Search};
+use crate::language::Build;
+use crate::problem::Verdict;
+
+const BUDGET: Duration = Duration::from_secs(10);
+
+pub enum Explanation {
+    None,
+    Searching,
+    Found(Box<Counterexample>),
+}
+
+impl Contest {
+    /// What has been found for a submission. The first call begins the search.
+    pub fn explanation(&self, submitted: &Submitted) -> Result<Explanation> {
+        let failed = submitted
+            .outcome()
+            .is_some_and(|it| !matches!(it.verdict, Verdict::Ac | Verdict::Ce | Verdict::Je));
+        let problem = self.state().problem_with_id(&submitted.problem);
+        let has_fresh_inputs = problem.is_some_and(|it| shrink::has_fresh_inputs(&it.prepared.tools));
+        let Some(attempt) = submitted.current().filter(|_| failed && has_fresh_inputs && self.workers > 0)
+        else {
+            return Ok(Explanation::None);
+        };
+        let stored = self.store().counterexample(attempt.id)?;
+        Ok(match stored {
+            Some(found) => found.map_or(Explanation::None, |found| Explanation::Found(found.into())),
+            None => {
+                self.queue.push_explanation(Ticket { submission: submitted.id, attempt: attempt.id });
+                Explanation::Searching
+            }
+        })
+    }
+
+    pub(super) fn explain(&self, ticket: Ticket) -> Result<()> {
+        let Some((problem, submission)) = self.fetch(ticket.submission)? else { return Ok(()) };
+        let search = Search { budget: BUDGET, hidden_tests: false, ..Search::default() };
+        let find = || match self.judge.build(problem.problem(), &submission)?.1 {
+            Build::Ready(executable) => shrink::find(&problem.prepared, &executable, &search),
+            Build::Failed { .. } => Ok(None),
+        };
+        let mut found = without_panic(find).unwrap_or_else(|cause| {
+            tracing::warn!("submission {} cannot be explained: {cause:#}", ticket.submission);
+            None
+        });
+        found.iter_mut().for_each(|found| found.result.jury_message.clear());
+        self.store().save_counterexample(ticket.attempt, found.as_ref())?;
+        let sender = self.state().round.submissions[&ticket.submission].account;
+        self.notify(Notice { topic: Topic::Submissions, audience: Audience::Account(sender) });
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! The workers, which turn stored submissions into stored judgements.
+
+mod explanations;
+mod queue;
+mod rejudges;
+mod trials;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+pub use explanations::Explanation;
+pub use queue::{Load, Queue};
+pub use rejudges::{Preview, Selection};
+pub use trials::Trial;
+
+use super::{Audience, Change, Contest, ContestProblem, Outcome, Scoring, Topic, now};
+use crate::judge::{Extent, Judgement, Options};
+use crate::language::{Submission, Unjudgeable};
+use crate::problem::Verdict;
+use queue::{Job, Lane, Ticket};
+
+/// How long a worker waits before it tries again to use a database that failed it.
+const RETRY_PAUSE: Duration = Duration::from_secs(2);
+
+impl Contest {
+    /// Starts the threads that judge. They end with the process, which is safe at any moment.
+    pub fn start_judging(self: &Arc<Self>) {
+        let contest = Arc::clone(self);
+        thread::spawn(move || contest.examine_languages());
+        for lane in [Lane::Awaited, Lane::Spare].repeat(self.workers) {
+            let contest = Arc::clone(self);
+            thread::spawn(move || contest.work(lane));
+        }
+    }
+
+    pub fn load(&self) -> Load {
+        self.queue.load()
+    }
+
+    /// The queue is not stored: it is every attempt that has no result.
+    pub(super) fn queue_unjudged(&self) {
+        let state = self.state();
+        let open = state.round.submissions.values().filter(|it| state.round.position(&it.problem).is_some());
+        open.for_each(|submitted| self.queue.push_unjudged(submitted));
+    }
+
+    fn work(&self, lane: Lane) -> ! {
+        loop {
+            let job = self.queue.take(lane, self.workers);
+            let done = match &job {
+                Job::Judge(ticket) => self.carry_out(*ticket),
+                Job::Explain(ticket) => self.explain(*ticket),
+                Job::Trial(order) => Ok(self.run_trial(order)),
+            };
+            self.queue.finish(&job);
+            if let Err(cause) = done {
+                tracing::error!("a result cannot be stored, and will be tried again: {cause:#}");
+                thread::sleep(RETRY_PAUSE);
+                self.queue_unjudged();
+            }
+        }
+    }
+
+    fn carry_out(&self, ticket: Ticket) -> Result<()> {
+        let is_open = |it: &super::Attempt| it.id == ticket.attempt && it.outcome.is_none();
+        let wanted = self.state().round.submissions[&ticket.submission].attempts.iter().any(is_open);
+        let Some((problem, submission)) = self.fetch(ticket.submission)?.filter(|_| wanted) else {
+            return Ok(());
+        };
+        let started = now();
+        let extent = if self.plan.scoring == Scoring::Icpc { Extent::FirstFailure } else { Extent::Scoring };
+        let judgement = self.judgement_of(&problem, &submission, &Options { extent, ..Options::default() });
+        self.record(ticket, Outcome::of(&judgement, started, problem.version.clone()), &judgement)
+    }
+
+    /// A stored submission with its problem, unless that has left the contest.
+    fn fetch(&self, id: i64) -> Result<Option<(Arc<ContestProblem>, Submission)>> {
+        let source = self.store().source(id)?;
+        let state = self.state();
+        let stored = &state.round.submissions[&id];
+        let (language, entry) = (Some(stored.language.clone()), stored.entry.clone());
+        let submission = Submission { source, language, entry, encoding: None };
+        Ok(state.problem_with_id(&stored.problem).map(|problem| (problem, submission)))
+    }
+
+    /// The one place where a contest judges. It blocks, and every failure becomes a verdict.
+    fn judgement_of(
+        &self,
+        problem: &ContestProblem,
+        submission: &Submission,
+        options: &Options,
+    ) -> Judgement {
+        let judged = without_panic(|| self.judge.judge(&problem.prepared, submission, options, &|_| ()));
+        judged.unwrap_or_else(|cause| {
+            let fault = self.judge.judge_error(problem.problem(), &cause);
+            if !cause.is::<Unjudgeable>() {
+                return fault;
+            }
+            // Some faults of a source, such as two main classes, show only once it is built.
+            Judgement { verdict: Verdict::Ce, compile_log: cause.to_string(), error: None, ..fault }
+        })
+    }
+
+    /// Stores an attempt's result. A second result, or one for a discarded attempt, changes nothing.
+    fn record(&self, ticket: Ticket, outcome: Outcome, judgement: &Judgement) -> Result<()> {
+        let store = self.store();
+        if !store.finish_attempt(ticket.attempt, &outcome, judgement)? {
+            return Ok(());
+        }
+        if let Some(cause) = &judgement.error {
+            tracing::error!("submission {} got a judge error: {cause}", ticket.submission);
+        }
+        self.update(|state| {
+            let Some(submitted) = state.round.submissions.get_mut(&ticket.submission) else { return };
+            if let Some(attempt) = submitted.attempts.iter_mut().find(|it| it.id == ticket.attempt) {
+                attempt.outcome = Some(outcome);
+            }
+            if submitted.current().is_some_and(|current| current.id == ticket.attempt) {
+                let sender = Audience::Account(submitted.account);
+                state.record(Change::Judgement { submission: ticket.submission, attempt: ticket.attempt });
+                state.tell(Topic::Submissions, sender);
+            } else {
+                state.tell(Topic::Submissions, Audience::Admins);
+            }
+        });
+        Ok(())
+    }
+}
+
+/// A bug that one submission meets must not cost the contest a worker.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("the judge crashed; see the server's log")))
+}

@@ -1,0 +1,109 @@
+//! Trial runs, on the samples or on a contestant's own input. They count for nothing and are not stored.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+
+use super::without_panic;
+use crate::contest::{Account, AccountId, Audience, Contest, ContestProblem, Refusal, Topic, limits};
+use crate::files::text;
+use crate::judge::{Extent, Options, TestResult};
+use crate::language::{Build, Submission, Unjudgeable};
+use crate::problem::Verdict;
+
+pub struct TrialOrder {
+    pub account: AccountId,
+    problem: Arc<ContestProblem>,
+    submission: Submission,
+    input: Option<String>,
+}
+
+#[derive(Clone)]
+pub struct Trial {
+    pub problem: String,
+    /// If so, nothing checked the output.
+    pub own_input: bool,
+    /// `None` while it waits or runs; then the runs, or why there were none.
+    pub result: Option<Result<Vec<TestResult>, String>>,
+}
+
+impl Contest {
+    pub fn try_out(
+        &self,
+        sender: &Account,
+        problem: &str,
+        sent: Submission,
+        input: Option<&str>,
+    ) -> Result<()> {
+        let problem = self.state().problem(problem, Some(sender))?;
+        Refusal::unless(
+            self.workers > 0,
+            "this server makes no trial runs; run the program on your own machine",
+        )?;
+        match input {
+            Some(input) if input.len() > limits::INPUT_BYTES => {
+                let limit = ByteSize(limits::INPUT_BYTES as u64);
+                return Err(Refusal::TooLarge(format!("the input is over {limit}; try a smaller one")).into());
+            }
+            Some(_) => {
+                Refusal::unless(problem.takes_own_input(), "this problem is interactive; try the samples")?
+            }
+            None => {
+                Refusal::unless(!problem.samples.is_empty(), "this problem has no samples; give an input")?
+            }
+        }
+        let submission = self.vet(&problem, sent)?;
+        self.throttles.trials.take(sender.id)?;
+        self.update(|state| {
+            let idle = state.trials.get(&sender.id).is_none_or(|last| last.result.is_some());
+            Refusal::unless(idle, "your last trial run has not ended; wait for it")?;
+            let trial = Trial { problem: problem.id.clone(), own_input: input.is_some(), result: None };
+            state.trials.insert(sender.id, trial);
+            Ok::<_, Refusal>(())
+        })?;
+        // A browser sends CRLF, and no last newline.
+        let input = input.map(|input| text::unix_lines(input.trim_end()) + "\n");
+        self.queue.push_trial(TrialOrder { account: sender.id, problem, submission, input });
+        Ok(())
+    }
+
+    pub(super) fn run_trial(&self, order: &TrialOrder) {
+        let ran = match &order.input {
+            Some(input) => without_panic(|| self.run_on_input(order, input)),
+            None => self.run_on_samples(order),
+        };
+        let result = ran.unwrap_or_else(|cause| {
+            if cause.is::<Unjudgeable>() {
+                return Err(cause.to_string());
+            }
+            tracing::error!("a trial run failed: {cause:#}");
+            Err("The judge could not make this run. Tell the organiser.".into())
+        });
+        self.update(|state| {
+            state.trials.entry(order.account).and_modify(|trial| trial.result = Some(result));
+            state.tell(Topic::Trial, Audience::Account(order.account));
+        });
+    }
+
+    fn run_on_input(&self, order: &TrialOrder, input: &str) -> Result<Result<Vec<TestResult>, String>> {
+        Ok(match self.judge.build(order.problem.problem(), &order.submission)?.1 {
+            Build::Ready(executable) => {
+                Ok(vec![order.problem.prepared.run_unchecked(&executable, input.as_bytes())?])
+            }
+            Build::Failed { log } => Err(log),
+        })
+    }
+
+    fn run_on_samples(&self, order: &TrialOrder) -> Result<Result<Vec<TestResult>, String>> {
+        let tests = order.problem.problem().tests.iter().enumerate();
+        let samples = tests.filter(|(_, test)| test.is_sample() && test.public).map(|(index, _)| index);
+        let options = Options { extent: Extent::All, only: Some(samples.collect()), ..Options::default() };
+        let judgement = self.judgement_of(&order.problem, &order.submission, &options);
+        match (judgement.verdict, judgement.error) {
+            (_, Some(cause)) => Err(anyhow::anyhow!(cause)),
+            (Verdict::Ce, _) => Ok(Err(judgement.compile_log)),
+            _ => Ok(Ok(judgement.tests)),
+        }
+    }
+}

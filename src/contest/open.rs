@@ -1,0 +1,139 @@
+//! Opens a contest: checks its problems, and finds it in the database or begins it there.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+use anyhow::Result;
+
+use super::languages::Offer;
+use super::scoreboard::Column;
+use super::store::{Origin, Store};
+use super::{
+    Contest, ContestProblem, PastContest, Plan, Round, Schedule, State, free_name, now, problems, slug,
+};
+use crate::judge::Judge;
+
+pub struct Setup {
+    pub plan: Plan,
+    pub data: PathBuf,
+    pub workers: usize,
+    /// Where this is left out, the contest keeps the seed that it was last served with.
+    pub seed: Option<String>,
+}
+
+/// What takes time as a contest opens.
+pub enum Opening<'a> {
+    Problem(&'a std::path::Path),
+    Accounts(&'a std::path::Path),
+}
+
+impl Contest {
+    /// Nothing is judged until [`Contest::start_judging`].
+    pub fn open(judge: Judge, setup: Setup, progress: &dyn Fn(Opening)) -> Result<Self> {
+        let Setup { plan, data, workers, seed } = setup;
+        let languages = Offer::new(&judge, plan.languages.as_deref())?;
+        let store = Store::open(&data)?;
+        judge.hide(&data);
+        plan.accounts.iter().for_each(|path| judge.hide(path));
+        let mut rounds = store.rounds()?;
+        let known = rounds.iter().rposition(|(_, origin)| origin.key == plan.key);
+        let seed = seed.or_else(|| known.and_then(|at| rounds[at].1.seed.clone()));
+        let load = |path: &PathBuf, added| {
+            progress(Opening::Problem(path));
+            ContestProblem::load(&judge, path, seed.as_deref(), added)
+        };
+        let mut problems = Vec::new();
+        for path in &plan.problems {
+            problems::push(&mut problems, load(path, false)?)?;
+        }
+        let (mut round, mut origin) = match known {
+            Some(at) if continues(&rounds[at], &plan, &problems) => rounds.remove(at),
+            _ => begin(&plan, &rounds),
+        };
+        origin.added.retain(|path| !plan.problems.contains(path));
+        for path in &origin.added {
+            if let Err(cause) = load(path, true).and_then(|added| Ok(problems::push(&mut problems, added)?)) {
+                tracing::warn!("a problem that an admin added is left out: {cause:#}");
+            }
+        }
+        follow_plan(&mut round, &origin, &plan, problems::columns(&problems));
+        (origin.timing, origin.seed) = (plan.timing, seed.clone());
+        store.save_round(&round, &origin)?;
+
+        let accounts = store.accounts()?;
+        let past = rounds.iter().rev().filter(|(round, _)| !round.submissions.is_empty());
+        let past = past.map(|(round, _)| PastContest {
+            slug: round.slug.clone(),
+            name: round.name.clone(),
+            start: round.schedule.start,
+            public: Arc::new(round.standings(&accounts, false)),
+            complete: Arc::new(round.standings(&accounts, true)),
+        });
+        let contest = Self {
+            past: past.collect(),
+            state: RwLock::new(State::new(round, accounts, problems, store.sessions()?)),
+            store: Mutex::new(store),
+            plan,
+            judge,
+            workers,
+            seed,
+            languages,
+            boards: Mutex::default(),
+            queue: Default::default(),
+            throttles: Default::default(),
+            listener: OnceLock::new(),
+        };
+        contest.read_accounts_file(origin, progress)?;
+        contest.queue_unjudged();
+        Ok(contest)
+    }
+
+    fn read_accounts_file(&self, origin: Origin, progress: &dyn Fn(Opening)) -> Result<()> {
+        let Some(path) = &self.plan.accounts else { return Ok(()) };
+        progress(Opening::Accounts(path));
+        let accounts_saved = path.metadata().and_then(|file| file.modified()).ok();
+        self.import_accounts(path, accounts_saved != origin.accounts_saved)?;
+        self.store().save_round(&self.state().round, &Origin { accounts_saved, ..origin })
+    }
+}
+
+/// Whether a file with a known name still means that contest, rather than next week's.
+fn continues((round, origin): &(Round, Origin), plan: &Plan, problems: &[Arc<ContestProblem>]) -> bool {
+    let Some(last) = round.submissions.values().filter(|it| round.counts(it)).map(|it| it.time).max() else {
+        return true;
+    };
+    let starts_later = plan.timing.start != origin.timing.start && plan.timing.start > Some(last);
+    !starts_later && problems.iter().any(|problem| round.position(&problem.id).is_some())
+}
+
+fn begin(plan: &Plan, earlier: &[(Round, Origin)]) -> (Round, Origin) {
+    let taken = |slug: &str| earlier.iter().any(|(round, _)| round.slug == slug);
+    let round = Round {
+        id: earlier.last().map_or(1, |(round, _)| round.id + 1),
+        slug: free_name(&slug(&plan.key), "contest", taken),
+        name: plan.name.clone(),
+        scoring: plan.scoring,
+        schedule: Schedule::new(plan.timing, now()),
+        columns: Vec::new(),
+        entrants: Default::default(),
+        submissions: Default::default(),
+        revealed: Vec::new(),
+        clarifications: Default::default(),
+        rejudges: Default::default(),
+    };
+    (round, Origin { key: plan.key.clone(), timing: plan.timing, ..Origin::default() })
+}
+
+/// Takes over what the file says. Times that an admin moved stand, unless the file's were edited since.
+fn follow_plan(round: &mut Round, origin: &Origin, plan: &Plan, columns: Vec<Column>) {
+    (round.name, round.scoring, round.columns) = (plan.name.clone(), plan.scoring, columns);
+    if plan.timing == origin.timing {
+        return;
+    }
+    let mut timing = plan.timing;
+    if timing.start == origin.timing.start {
+        timing.start = Some(round.schedule.start);
+    }
+    round.schedule = Schedule::new(timing, round.schedule.start.min(now()));
+    round.revealed.clear();
+}

@@ -1,0 +1,52 @@
+// Forms marked `data-send` are sent without leaving the page, so that a refusal costs nothing typed.
+
+/** @param {HTMLFormElement} form @param {string} message @param {string} kind */
+function remark(form, message, kind = "complaint") {
+  const line = Object.assign(document.createElement("p"), { className: `remark ${kind}`, textContent: message, role: "alert" });
+  form.after(line);
+  line.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} button */
+async function send(form, button) {
+  const body = new FormData(form, button);
+  const size = [...body.values()].reduce((sum, value) => sum + new Blob([value]).size, 0);
+  if (size > Number(form.dataset.limit)) return remark(form, "That is too large; send only your program.");
+  const response = await fetch(button?.getAttribute("formaction") ?? form.action, { method: "POST", body });
+  if (!response.ok) {
+    const complaint = (await pageIn(response)).getElementById("complaint");
+    return remark(form, complaint?.textContent ?? `The server answered with error ${response.status}.`);
+  }
+  if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
+  if (form.dataset.send !== "keep") form.reset();
+  if (button?.dataset.done) remark(form, button.dataset.done, "notice calm");
+  markStale(EVERYTHING);
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const question = event.submitter?.dataset.confirm;
+  if (form.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+  if (form.dataset.send === undefined) return;
+  event.preventDefault();
+  all(".remark").forEach((old) => old.remove());
+  form.ariaBusy = "true";
+  // A browser also refuses to send a file that was edited after it was chosen.
+  const advice = form.querySelector("[type=file]") ? " If you have edited your file, choose it again." : "";
+  await send(form, event.submitter).catch(() => remark(form, `The server did not answer.${advice}`));
+  form.ariaBusy = null;
+});
+
+// A file and pasted code replace each other. A file tells its own language, and pasted code is
+// most likely in the one used last.
+document.addEventListener("input", (event) => {
+  const field = /** @type {HTMLInputElement} */ (event.target);
+  const { files, code, language } = /** @type {Record<string, HTMLInputElement>} */ (/** @type {unknown} */ (field.form?.elements ?? {}));
+  if (field === files && files.value && code.value) {
+    code.value = "";
+    language.value = "";
+  } else if (field === code) {
+    files.value = "";
+    language.value ||= language.dataset.usual ?? "";
+  }
+});

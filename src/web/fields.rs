@@ -1,0 +1,105 @@
+//! Request bodies, read within limits, and the forms in them.
+
+use std::time::Duration;
+
+use axum::Form;
+use axum::body::{Body, Bytes};
+use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::header;
+use bytesize::ByteSize;
+use futures_util::StreamExt;
+
+use crate::contest::{Millis, Refusal, now};
+use crate::language::SourceFile;
+
+/// For a request with an account behind it.
+pub const BODY_LIMIT: usize = 4 << 20;
+pub const STRANGER_BODY_LIMIT: usize = 16 << 10;
+/// A browser shows no answer until it has sent everything, so this much is read and thrown away.
+const DISCARD_LIMIT: usize = 64 << 20;
+const BODY_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A form, whether it came URL-encoded or in parts.
+#[derive(Clone, Default)]
+pub struct Fields {
+    values: Vec<(String, String)>,
+    pub files: Vec<SourceFile>,
+    /// When its last byte came.
+    pub received: Millis,
+}
+
+impl Fields {
+    pub async fn read(request: Request, limit: usize) -> Result<Self, Refusal> {
+        let (parts, body) = request.into_parts();
+        let bytes = read_body(body, limit).await?;
+        let mut fields = Self { received: now(), ..Self::default() };
+        if bytes.is_empty() {
+            return Ok(fields);
+        }
+        let kind = parts.headers.get(header::CONTENT_TYPE).map(|kind| kind.as_bytes().to_ascii_lowercase());
+        let request = Request::from_parts(parts, Body::from(bytes));
+        if kind.is_some_and(|kind| kind.starts_with(b"multipart/")) {
+            fields.read_parts(request).await?;
+        } else {
+            fields.values = Form::from_request(request, &()).await.map_err(unreadable)?.0;
+        }
+        Ok(fields)
+    }
+
+    async fn read_parts(&mut self, request: Request) -> Result<(), Refusal> {
+        let mut parts = Multipart::from_request(request, &()).await.map_err(unreadable)?;
+        while let Some(part) = parts.next_field().await.map_err(unreadable)? {
+            let name = part.name().unwrap_or_default().to_owned();
+            match part.file_name().map(str::to_owned) {
+                // What a browser sends where no file was chosen.
+                Some(file) if file.is_empty() => {}
+                Some(file) => self.files.push(SourceFile::new(file, part.bytes().await.map_err(unreadable)?)),
+                None => self.values.push((name, part.text().await.map_err(unreadable)?)),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.values.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// A field's text, which is empty if it is missing.
+    pub fn text(&self, name: &str) -> &str {
+        self.all(name).next().unwrap_or_default()
+    }
+
+    /// A field's text, unless it is blank.
+    pub fn given(&self, name: &str) -> Option<&str> {
+        Some(self.text(name)).filter(|text| !text.trim().is_empty())
+    }
+
+    pub fn number(&self, name: &str) -> Result<i64, Refusal> {
+        self.text(name)
+            .trim()
+            .parse()
+            .map_err(|_| Refusal::Invalid(format!("`{name}` must be a whole number")))
+    }
+}
+
+pub fn unreadable(cause: impl std::fmt::Display) -> Refusal {
+    Refusal::Invalid(format!("the request cannot be read ({cause}); send it again"))
+}
+
+pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refusal> {
+    let read = async {
+        let (mut chunks, mut bytes, mut size) = (body.into_data_stream(), Vec::new(), 0);
+        while size <= DISCARD_LIMIT
+            && let Some(chunk) = chunks.next().await
+        {
+            let chunk = chunk.map_err(unreadable)?;
+            size += chunk.len();
+            if size <= limit {
+                bytes.extend_from_slice(&chunk);
+            }
+        }
+        let too_large = || format!("the request is over {}; send less", ByteSize(limit as u64));
+        if size <= limit { Ok(bytes.into()) } else { Err(Refusal::TooLarge(too_large())) }
+    };
+    tokio::time::timeout(BODY_TIMEOUT, read).await.map_err(unreadable)?
+}

@@ -1,0 +1,96 @@
+//! Times, verdicts and test runs as pages word them.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::contest::scoreboard::points;
+use crate::contest::{Millis, Outcome, Schedule, Scoring};
+use crate::judge::{TestResult, Tools};
+use crate::problem::Verdict;
+use crate::report::failure;
+
+/// `1:02:03`, or `4d 1:02:03`.
+pub fn duration(length: Millis) -> String {
+    let seconds = length / 1000;
+    let clock = format!("{}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+    match seconds / 86_400 {
+        0 => clock,
+        days => format!("{days}d {clock}"),
+    }
+}
+
+/// In the server's time zone.
+pub fn date(time: Millis) -> String {
+    let time = Timestamp::from_millisecond(time).unwrap_or_default();
+    time.to_zoned_datetime(TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string()
+}
+
+/// The contest's own clock while that runs towards an end, and otherwise the date.
+pub fn when(schedule: &Schedule, time: Millis) -> String {
+    if schedule.end.is_some() && schedule.covers(time) { duration(time - schedule.start) } else { date(time) }
+}
+
+/// A message with a capital and a full stop, unless it starts with a name such as a file's.
+pub fn sentence(message: &str) -> String {
+    let starts_with_word =
+        message.split(' ').next().is_some_and(|word| word.chars().all(|c| c.is_ascii_alphabetic()));
+    let text = if starts_with_word { capitalised(message) } else { message.to_owned() };
+    if text.ends_with(['.', '?']) || text.contains('\n') { text } else { text + "." }
+}
+
+fn capitalised(words: &str) -> String {
+    let mut characters = words.chars();
+    characters.next().map(|first| first.to_uppercase().chain(characters).collect()).unwrap_or_default()
+}
+
+/// A verdict as a coloured label.
+pub struct Badge {
+    pub class: &'static str,
+    pub text: String,
+}
+
+impl Badge {
+    pub fn of_verdict(verdict: Verdict) -> Self {
+        Self { class: verdict.code(), text: capitalised(verdict.words()) }
+    }
+
+    pub fn of(outcome: Option<&Outcome>, scoring: Scoring) -> Self {
+        let Some(outcome) = outcome else { return Self { class: "pending", text: "Judging".into() } };
+        let mut badge = match outcome.verdict {
+            Verdict::Ac if !outcome.solved => Self { class: "partial", text: "Partly right".into() },
+            verdict => Self::of_verdict(verdict),
+        };
+        if scoring == Scoring::Ioi && !matches!(outcome.verdict, Verdict::Ce | Verdict::Je) {
+            badge.text += &format!(" · {}", points(outcome.score));
+        }
+        badge
+    }
+}
+
+/// One test's run, which is given here only what the viewer may see.
+pub struct Run {
+    pub name: String,
+    pub badge: Badge,
+    pub public: bool,
+    pub time: String,
+    pub memory: String,
+    /// HTML; empty if there is nothing to tell.
+    pub story: String,
+    pub jury_message: String,
+}
+
+impl Run {
+    pub fn of(result: &TestResult, tools: Option<&Tools>) -> Self {
+        let has_story =
+            result.evidence.is_some() || (result.verdict != Verdict::Ac && !result.message.is_empty());
+        Self {
+            name: result.name.clone(),
+            badge: Badge::of_verdict(result.verdict),
+            public: result.public,
+            time: format!("{:.0} ms", result.cpu_ms),
+            memory: format!("{:.1} MiB", result.memory_kib as f64 / 1024.0),
+            story: tools.filter(|_| has_story).map(|tools| failure::html(tools, result)).unwrap_or_default(),
+            jury_message: result.jury_message.clone(),
+        }
+    }
+}
