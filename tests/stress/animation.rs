@@ -29,7 +29,7 @@ fn the_search_spreads_and_then_the_route_is_traced() {
     let mut chromium = Command::new("chromium");
     chromium.args(QUIET).args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", desk.path("profile").display()));
-    let shown = run(chromium.arg("--dump-dom").arg(page)).exits(0).stdout;
+    let shown = run(chromium.args(["--virtual-time-budget=2000", "--dump-dom"]).arg(page)).exits(0).stdout;
     let moments = &shown[shown.find('[').unwrap()..=shown.rfind(']').unwrap()];
     let expected = json!([{"waves": 1, "moves": 0}, {"waves": 8, "moves": 0}, {"waves": 13, "moves": 12}]);
     assert_eq!(serde_json::from_str::<Value>(moments).unwrap(), expected);

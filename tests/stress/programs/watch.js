@@ -14,5 +14,5 @@ function watch() {
   document.body.textContent = JSON.stringify(moments);
 }
 
-// Animations begin once the page has loaded.
-addEventListener("load", watch);
+// Animations begin just after the page has loaded.
+addEventListener("load", () => setTimeout(watch));
