@@ -91,9 +91,15 @@ impl Sandbox {
     }
 
     /// Runs two programs, each reading what the other writes. Their `stdin` fields are not used.
-    pub fn converse(&self, program: &Request, interactor: &Request) -> Result<Conversation> {
+    /// The program is stopped if the interactor ends first with a status that is not `accepting`.
+    pub fn converse(
+        &self,
+        program: &Request,
+        interactor: &Request,
+        accepting: &[i32],
+    ) -> Result<Conversation> {
         let (mut first, mut second) = (self.take()?, self.take()?);
-        let conversation = converse::hold((&mut first, program), (&mut second, interactor))?;
+        let conversation = converse::hold((&mut first, program), (&mut second, interactor), accepting)?;
         self.put_back(second);
         self.put_back(first);
         Ok(conversation)

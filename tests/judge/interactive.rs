@@ -49,6 +49,18 @@ fn the_verdict_follows_from_what_was_said_not_from_who_was_faster() {
 }
 
 #[test]
+fn a_program_is_stopped_once_the_interactor_has_rejected_it() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = guessing("input(); exit(43)");
+    desk.write("p/problem.toml", desk.read("p/problem.toml").replace("250ms", "10s"));
+    let judgement = desk.judge("p", "a.py", "print(1, flush=True)\nwhile True: pass");
+    assert_verdict(&judgement, "WA");
+    assert!(judgement["tests"][0]["cpu_ms"].as_f64() < judgement["time_limit_ms"].as_f64());
+}
+
+#[test]
 fn a_missing_flush_gets_a_hint_and_a_failure_a_transcript() {
     if lacks("python3") {
         return;

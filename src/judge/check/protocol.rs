@@ -120,7 +120,11 @@ impl Tools {
         let talk = {
             let mut request = self.call(interactor, test, case, None, feedback)?;
             request.collect = Some(scratch.path().to_owned());
-            self.judge.sandbox.converse(program, &request)?
+            let accepting: &[i32] = match interactor.protocol {
+                Protocol::Icpc => &[42],
+                Protocol::Testlib => &[0, 7],
+            };
+            self.judge.sandbox.converse(program, &request, accepting)?
         };
         *feedback = Feedback::collect(scratch.path())?;
         Ok(talk)

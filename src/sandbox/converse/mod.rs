@@ -28,6 +28,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub fn hold(
     (program_helper, program): (&mut Helper, &Request),
     (interactor_helper, interactor): (&mut Helper, &Request),
+    accepting: &[i32],
 ) -> Result<Conversation> {
     let (program_stdin, to_program) = pipe()?;
     let (from_program, program_stdout) = pipe()?;
@@ -50,6 +51,7 @@ pub fn hold(
     };
     while table.program.report.is_none() || table.interactor.report.is_none() {
         table.step()?;
+        table.stop_if_rejected(accepting);
     }
     table.conclude()
 }
@@ -208,6 +210,16 @@ impl Table<'_> {
             return true;
         }
         false
+    }
+
+    /// Once the interactor has given up, nothing that the program does can change the verdict.
+    fn stop_if_rejected(&mut self, accepting: &[i32]) {
+        let accepts = |end: End| matches!(end, End::Exited(status) if accepting.contains(&status));
+        if !self.interactor_shown_end
+            && self.interactor.report.as_ref().is_some_and(|report| !accepts(report.end))
+        {
+            self.program.stop();
+        }
     }
 
     fn break_deadlock(&mut self) {
