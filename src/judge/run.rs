@@ -149,9 +149,7 @@ impl<'a> Run<'a> {
         let (talk, ruling) = tools.interact(interactor, &self.request(), self.test, case, feedback)?;
         // An interactor that gives up first decides, since the program only suffers what follows.
         let rejected = !ruling.as_ref().is_ok_and(|ruling| ruling.accepted);
-        let hung_up_on = talk.interactor_ended_first && talk.program.end == End::Signalled(libc::SIGPIPE);
-        let decides =
-            (talk.interactor_ended_first && rejected) || hung_up_on || self.ended_well(&talk.program);
+        let decides = (talk.interactor_ended_first && rejected) || self.ended_well(&talk.program);
         let ruling = decides.then_some(ruling).transpose()?;
         Ok(Pass {
             outcome: talk.program,
@@ -271,6 +269,9 @@ pub(super) fn describe(end: End, limits: &Limits) -> String {
         End::CpuLimit => format!("used more than {:?} of CPU time", limits.cpu),
         End::WallLimit => format!("was still sleeping or waiting after {:?}", limits.wall),
         End::MemoryLimit => format!("needed more than {} of memory", ByteSize(limits.memory)),
-        End::OutputLimit => format!("wrote more than {} of output", ByteSize(limits.output)),
+        End::OutputLimit => {
+            let (output, files) = (ByteSize(limits.output), ByteSize(limits.scratch));
+            format!("wrote more than {output} of output, or {files} of files")
+        }
     }
 }
