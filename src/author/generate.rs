@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
 
+use super::answers;
 use crate::files::cache::Key;
 use crate::files::{self, atomic};
-use crate::judge::{Case, Data, Event, Events, Tools, cores, try_in_parallel};
+use crate::judge::{Case, Data, Event, Events, Tools, cores, map_in_parallel, try_in_parallel};
 use crate::problem::Test;
 use crate::problem::lock::{self, Lock};
 
@@ -61,6 +62,23 @@ impl<'a> TestSet<'a> {
             (first != made.test.name).then_some((made.test.name.as_str(), first))
         };
         self.tests.iter().filter_map(twin_of).collect()
+    }
+
+    pub fn count(&self) -> usize {
+        self.tests.len()
+    }
+
+    /// The typed-in answers that the solver contradicts, as after an edit of the input. They are never overwritten.
+    pub fn doubtful_answers(&self) -> Vec<String> {
+        let problem = &self.tools.problem;
+        let can_compare = self.tools.can_solve() && self.needs_answers() && problem.passes.is_none();
+        let doubts = map_in_parallel(&self.tests, cores(), |Made { test, case, .. }| {
+            (can_compare && test.recipe.is_none() && test.answer.is_some()).then_some(())?;
+            let difference = answers::difference_from_solver(self.tools, test, case);
+            let why = difference.unwrap_or_else(|error| Some(format!("{error:#}")))?;
+            Some(format!("test {}: {why}; {}", test.name, answers::REMEDY))
+        });
+        doubts.into_iter().flatten().collect()
     }
 
     /// How the recipes and the files differ from the lock.

@@ -1,5 +1,6 @@
 //! The setter's tools: start a problem, make its tests, and prove it sound.
 
+mod answers;
 pub mod generate;
 mod mutants;
 pub mod new;

@@ -40,7 +40,8 @@ pub fn run(args: Args) -> Result<Status> {
     for (test, twin) in tests.duplicates() {
         output::warning(&format!("test {test} has the same input as {twin}; change one of them"));
     }
-    let count = text::count(tools.problem.tests.len(), "test");
+    tests.doubtful_answers().iter().for_each(|doubt| output::warning(doubt));
+    let count = text::count(tests.count(), "test");
     if args.check {
         let differences = tests.differences()?;
         differences

@@ -6,14 +6,16 @@ fn verifies(problem: &str) {
     if ["python3", "g++", "rustc", "javac"].into_iter().any(lacks) {
         return;
     }
-    let report = Report(Desk::new().minos(&["verify", problem, "--json"]).exits(0).json()["problems"][0].clone());
+    let report =
+        Report(Desk::new().minos(&["verify", problem, "--json"]).exits(0).json()["problems"][0].clone());
     // The margins of the time limit depend on the machine.
     for check in report.0["checks"].as_array().unwrap().iter().filter(|check| check["name"] != "time") {
         assert_eq!(check["status"], "passed", "{check:#}");
     }
     let solutions = report.0["solutions"].as_array().unwrap();
     assert!(solutions.iter().all(|solution| solution["outcome"] == "got_label"), "{solutions:#?}");
-    let is_subtle = |solution: &&Value| solution["label"] != "accepted" && solution["groups"][0]["verdict"] == "AC";
+    let is_subtle =
+        |solution: &&Value| solution["label"] != "accepted" && solution["groups"][0]["verdict"] == "AC";
     assert!(solutions.iter().filter(is_subtle).count() >= 10, "too few wrong solutions pass the samples");
     let groups = solutions[0]["groups"].as_array().unwrap();
     assert!(groups.iter().map(|group| group["total"].as_u64().unwrap()).sum::<u64>() <= 150);

@@ -15,7 +15,9 @@ fn a_checker_that_forgets_the_goal_is_caught() {
 fn a_checker_that_crashes_is_caught() {
     let Some(desk) = robot() else { return };
     edit(&desk, CHECKER, "errors=\"replace\"", "");
-    verify(&desk, "robot", "checker", "failed").says("fails on bytes that are not text").says("UnicodeDecodeError");
+    verify(&desk, "robot", "checker", "failed")
+        .says("fails on bytes that are not text")
+        .says("UnicodeDecodeError");
 }
 
 #[test]
@@ -44,13 +46,15 @@ fn damage_that_leaves_an_output_right_fails_no_checker() {
         return;
     }
     // Any word of n letters: every changed letter is right.
-    let any_word = problem_with("[len(w) for w in words] == [n] and words[0].isalpha()", |n| "abcabcabc"[..n].into());
+    let any_word =
+        problem_with("[len(w) for w in words] == [n] and words[0].isalpha()", |n| "abcabcabc"[..n].into());
     verify(&any_word, "p", "checker", "warning").says("unless such outputs are always right");
     // Any multiples of n: doubled and cut short are right.
     let multiples = "words and all(w.isdigit() and int(w) % n == 0 for w in words)";
     verify(&problem_with(multiples, |n| format!("{n} {}", 2 * n)), "p", "checker", "warning");
     // Any of the divisors of n: another test's answer is sometimes right.
-    let divisor = "len(words) == 1 and words[0].isdigit() and int(words[0]) > 1 and n * 12 % int(words[0]) == 0";
+    let divisor =
+        "len(words) == 1 and words[0].isdigit() and int(words[0]) > 1 and n * 12 % int(words[0]) == 0";
     verify(&problem_with(divisor, |n| n.to_string()), "p", "checker", "passed");
 }
 
@@ -62,7 +66,10 @@ fn a_model_knows_which_damaged_outputs_are_wrong() {
     let desk = Desk::new();
     let spec = "title = \"P\"\n[model]\nname = \"maze\"\noptions = [\"output=route\"]\n[programs]\nchecker = \"check.py\"";
     desk.write_all(&[("p/problem.toml", spec), ("p/tests/1.in", "1 3\nS.E\n")]);
-    desk.write("p/check.py", "import sys\nsys.exit(42 if sys.stdin.buffer.read().strip() in (b'R', b'RR') else 43)");
+    desk.write(
+        "p/check.py",
+        "import sys\nsys.exit(42 if sys.stdin.buffer.read().strip() in (b'R', b'RR') else 43)",
+    );
     verify(&desk, "p", "checker", "failed").says("accepts the answer cut short (`R`), but the route ends");
     edit(&desk, "p/check.py", "b'R', ", "b'RLRR', ");
     verify(&desk, "p", "checker", "passed");

@@ -99,7 +99,10 @@ fn a_package_is_warned_of_rules_of_thumb_and_told_what_is_skipped() {
 fn a_problem_that_cannot_be_read_does_not_stop_the_others() {
     let desk = Desk::with_sum();
     let json = desk.minos(&["verify", "nowhere", "sum", "--only", "checker", "--json"]).exits(2).json();
-    assert_eq!([&json["passed"], &json["problems"][0]["passed"], &json["problems"][1]["passed"]], [false, false, true]);
+    assert_eq!(
+        [&json["passed"], &json["problems"][0]["passed"], &json["problems"][1]["passed"]],
+        [false, false, true]
+    );
     assert!(json["problems"][0]["error"].as_str().unwrap().contains("no such folder"));
     desk.minos(&["verify", "sum", "--only", "lables"]).exits(2).says("labels");
 }
@@ -108,5 +111,7 @@ fn a_problem_that_cannot_be_read_does_not_stop_the_others() {
 fn a_checker_that_does_not_build_fails_whatever_was_asked() {
     let Some(desk) = robot() else { return };
     desk.write("robot/programs/check.py", "def (");
-    desk.minos(&["verify", "robot", "--only", "labels"]).exits(1).says("robot/programs/check.py: does not compile");
+    desk.minos(&["verify", "robot", "--only", "labels"])
+        .exits(1)
+        .says("robot/programs/check.py: does not compile");
 }

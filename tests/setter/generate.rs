@@ -32,10 +32,12 @@ fn a_removed_call_takes_its_files_unless_they_were_edited() {
 }
 
 #[test]
-fn an_edited_input_does_not_keep_the_old_answer() {
+fn an_edited_input_is_not_left_with_its_old_answer_unnoticed() {
     let Some(desk) = robot() else { return };
     desk.minos(&["gen", "robot"]).exits(0);
     desk.write("robot/tests/near/home.in", "0 2\n");
+    desk.minos(&["gen", "robot"]).exits(0).says("warning: test near/home: the checker rejects");
+    std::fs::remove_file(desk.path("robot/tests/near/home.ans")).unwrap();
     desk.minos(&["gen", "robot"]).exits(0);
     assert_eq!(desk.read("robot/tests/near/home.ans"), "UU\n");
 }
@@ -94,7 +96,8 @@ fn a_seed_makes_a_private_set_and_leaves_the_problem_alone() {
 #[test]
 fn programs_may_be_in_any_language() {
     let Some(desk) = robot().filter(|_| !lacks("gcc")) else { return };
-    let generator = "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s %s\\n\", words[1], words[4]); }";
+    let generator =
+        "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s %s\\n\", words[1], words[4]); }";
     desk.write("robot/programs/corner/main.c", generator);
     edit(&desk, SPEC, "programs/generate.py", "programs/corner");
     desk.minos(&["gen", "robot"]).exits(0);

@@ -16,12 +16,15 @@ fn follow(heading: &str) -> Desk {
     while let Some(event) = events.next() {
         let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
         let inside = events.by_ref().take_while(|event| *event != Event::End(TagEnd::CodeBlock));
-        let text: String =
-            inside.filter_map(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None }).collect();
+        let text: String = inside
+            .filter_map(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })
+            .collect();
         match info.split_once(' ') {
             Some(("diff", file)) => apply(&desk, file, &text),
             Some((_, file)) => drop(desk.write(file, text)),
-            None if &*info == "console" => format!("\n{text}").split("\n$ ").skip(1).for_each(|step| type_in(&desk, step)),
+            None if &*info == "console" => {
+                format!("\n{text}").split("\n$ ").skip(1).for_each(|step| type_in(&desk, step))
+            }
             None => {}
         }
     }
@@ -42,7 +45,8 @@ fn type_in(desk: &Desk, step: &str) {
     let mut shell = Command::new("sh");
     shell.args(["-c", command]).current_dir(desk.root()).env("PATH", path).env("MINOS_CACHE", shared_cache());
     let is_rejection = step.contains("\nWA ") || command.starts_with("minos stress");
-    lines.fold(run(shell.env_remove("CLICOLOR_FORCE")).exits(is_rejection.into()), |ran, line| ran.says(line));
+    lines
+        .fold(run(shell.env_remove("CLICOLOR_FORCE")).exits(is_rejection.into()), |ran, line| ran.says(line));
 }
 
 #[test]

@@ -32,9 +32,15 @@ fn each_solution_is_held_to_its_label() {
     let Some(desk) = sum_with(&solutions) else { return };
     let report = verify(&desk, "sum", "labels", "failed");
     let outcomes = solutions.map(|(name, _)| report.solution(name)["outcome"].clone());
-    assert_eq!(outcomes, ["got_label", "broke_rule", "broke_rule", "skipped", "got_label", "broke_rule", "broke_rule"]);
+    assert_eq!(
+        outcomes,
+        ["got_label", "broke_rule", "broke_rule", "skipped", "got_label", "broke_rule", "broke_rule"]
+    );
     let three = report.solution("wrong_answer/three.py");
-    assert_eq!([&three["label"], &three["verdict"], &three["groups"][0]["verdict"]], ["wrong_answer", "WA", "AC"]);
+    assert_eq!(
+        [&three["label"], &three["verdict"], &three["groups"][0]["verdict"]],
+        ["wrong_answer", "WA", "AC"]
+    );
     assert_eq!(three["score"], 50);
     desk.minos(&["verify", "sum", "--only", "labels"])
         .says("solution               sample  secret  points")
@@ -45,7 +51,9 @@ fn each_solution_is_held_to_its_label() {
 
 #[test]
 fn a_language_that_is_not_installed_is_skipped_and_named() {
-    let Some(desk) = sum_with(&[("accepted/right.py", SUM_PY), ("accepted/right.c", "int main() {}")]) else { return };
+    let Some(desk) = sum_with(&[("accepted/right.py", SUM_PY), ("accepted/right.c", "int main() {}")]) else {
+        return;
+    };
     let table = desk.write("languages.toml", "[languages.c]\ncompiler = \"/no/such/compiler\"\n");
     run(desk.command(&["verify", "sum", "--only", "labels"]).env("MINOS_LANGUAGES", table))
         .exits(0)
@@ -70,5 +78,7 @@ fn a_slow_accepted_solution_gets_a_higher_limit_suggested() {
 fn a_solution_that_barely_times_out_gets_a_lower_limit_suggested() {
     let solutions = [("accepted/right.py", SUM_PY), ("time_limit_exceeded/barely.py", &burning(1.1))];
     let Some(desk) = sum_with(&solutions) else { return };
-    verify(&desk, "sum", "time", "warning").says("barely.py needs only 1.").says("set the time limit to 0.1s");
+    verify(&desk, "sum", "time", "warning")
+        .says("barely.py needs only 1.")
+        .says("set the time limit to 0.1s");
 }

@@ -16,7 +16,8 @@ fn calculator(old: &str, new: &str) -> Option<(Desk, usize)> {
 }
 
 fn judge_error(desk: &Desk) -> String {
-    let judgement = desk.minos(&["judge", "calc", "calc/solutions/accepted/bfs.rs", "--json"]).exits(2).json();
+    let judgement =
+        desk.minos(&["judge", "calc", "calc/solutions/accepted/bfs.rs", "--json"]).exits(2).json();
     assert_verdict(&judgement, "JE");
     judgement["error"].as_str().unwrap().to_owned()
 }

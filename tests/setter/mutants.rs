@@ -32,7 +32,8 @@ fn a_survivor_comes_with_the_test_that_kills_it() {
     let Some(desk) = weak_problem() else { return };
     let before = hunt(&desk, &["--save", "--budget", "4m"], 1);
     let survivors = before["survivors"].as_array().unwrap();
-    let with = |after: &str| survivors.iter().find(|it| it["after"].as_str().unwrap().contains(after)).unwrap();
+    let with =
+        |after: &str| survivors.iter().find(|it| it["after"].as_str().unwrap().contains(after)).unwrap();
     assert_eq!((&with("<= 5")["input"], &with("<= 5")["line"]), (&"5\n".into(), &2.into()));
     assert_eq!(with("< 6")["input"], "5\n");
     assert_eq!(with("spare = 1")["input"], Value::Null);

@@ -10,8 +10,11 @@ fn each_template_verifies_at_once_with_no_warning() {
         }
         let desk = Desk::new();
         desk.minos(&[&["new", "deep/down"], flags].concat()).exits(0).says("minos verify deep/down");
-        let report = Report(desk.minos(&["verify", "deep/down", "--json"]).exits(0).json()["problems"][0].clone());
-        for check in ["build", "inputs", "answers", "samples", "bounds", "checker", "constant", "labels", "time"] {
+        let report =
+            Report(desk.minos(&["verify", "deep/down", "--json"]).exits(0).json()["problems"][0].clone());
+        for check in
+            ["build", "inputs", "answers", "samples", "bounds", "checker", "constant", "labels", "time"]
+        {
             assert_eq!(report.check(check)["status"], "passed", "{:#}", report.0);
         }
     }

@@ -8,9 +8,10 @@ use minos_judge::model::Question;
 
 use super::damage::{self, Damage, Specimen};
 use super::{Outcome, Status, Subject};
+use crate::author::answers::objection;
 use crate::files::text;
-use crate::judge::{Data, Ruling};
-use crate::problem::{Checker, Test};
+use crate::judge::Data;
+use crate::problem::Checker;
 
 /// On fewer tests than this, a damaged output may well be right every time.
 const ENOUGH_TESTS: usize = 3;
@@ -32,12 +33,6 @@ enum Opinion {
     /// A legal route to the goal, which may or may not be good enough.
     Legal,
     Unknown,
-}
-
-/// What the checker has against an output, unless it gives full marks.
-pub(super) fn objection(test: &Test, ruling: &Ruling) -> Option<String> {
-    let said = if ruling.jury_message.is_empty() { &ruling.message } else { &ruling.jury_message };
-    (!ruling.accepted || ruling.score < test.points).then(|| said.clone())
 }
 
 pub(super) fn check(subject: &Subject) -> Result<Outcome> {

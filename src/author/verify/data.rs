@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Status, Step, Subject, checker};
+use super::{Outcome, Status, Step, Subject};
+use crate::author::answers;
 use crate::author::generate::TestSet;
 use crate::files::text;
-use crate::judge::Case;
+use crate::problem::Problem;
 use crate::problem::lock::{self, Lock};
-use crate::problem::{Problem, Test};
 
 /// Having a subject at all shows that the checker builds and the tests can be made.
 pub(super) fn build(subject: &Subject) -> Outcome {
@@ -50,26 +50,10 @@ pub(super) fn answers(subject: &Subject) -> Outcome {
     } else if !subject.prepared.tools.can_solve() {
         return Outcome::skipped("there is no solver");
     }
-    let wrong = subject.faults("answers", |test, case| difference_from_solver(subject, test, case));
-    let remedy = "correct the solver, or delete the answer's file and run `minos gen`";
+    let wrong = subject
+        .faults("answers", |test, case| answers::difference_from_solver(&subject.prepared.tools, test, case));
     let answers = text::count(subject.problem().tests.len(), "answer");
-    Outcome::examined(format!("{answers} held to the solver")).with(Status::Failed, wrong, remedy)
-}
-
-/// Two answers match if the checker takes each for a right output, given the other.
-fn difference_from_solver(subject: &Subject, test: &Test, stored: &Case) -> Result<Option<String>> {
-    let tools = &subject.prepared.tools;
-    let solved = tools.case(&Test { answer: None, ..test.clone() })?;
-    let objection =
-        |case, output| tools.check(test, case, output).map(|ruling| checker::objection(test, &ruling));
-    if let Some(why) = objection(stored, &solved.answer)? {
-        return Ok(Some(format!("the checker rejects the solver's output: {why}")));
-    }
-    // A package's answer file may hold notes for its checker, rather than an output.
-    if !subject.problem().is_native() || stored.answer.hash()? == solved.answer.hash()? {
-        return Ok(None);
-    }
-    Ok(objection(&solved, &stored.answer)?.map(|why| format!("the checker rejects the stored answer: {why}")))
+    Outcome::examined(format!("{answers} held to the solver")).with(Status::Failed, wrong, answers::REMEDY)
 }
 
 pub(super) fn lock(subject: &Subject) -> Result<Outcome> {
