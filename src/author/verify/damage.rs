@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Subject;
-use crate::files::{KIB, MIB};
+use crate::files::{KIB, MIB, text};
 use crate::judge::Case;
 use crate::problem::Test;
 
@@ -228,8 +228,7 @@ pub(super) fn damaged_inputs(input: &str) -> Vec<(String, String)> {
             ],
             false => vec![changed(word, &[], true), changed(word, &[], false), shortened(word).to_owned()],
         };
-        let describe =
-            |other: &str| format!("with word {} as `{}`", place + 1, crate::files::text::shorten(other, 20));
+        let describe = |other: &str| format!("with word {} as `{}`", place + 1, text::shorten(other, 20));
         damaged.extend(others.iter().map(|other| (describe(other), replace_word(input, place, other))));
     }
     damaged

@@ -10,7 +10,6 @@ use crate::judge::{
 };
 use crate::problem::{Solution, Verdict};
 
-/// One for each of the problem's solutions.
 pub(super) struct Judged {
     pub row: Row,
     pub judgement: Option<Judgement>,
@@ -72,7 +71,8 @@ impl Row {
 }
 
 pub(super) fn check(subject: &Subject) -> Outcome {
-    let rows = || subject.judged().iter().map(|judged| &judged.row);
+    let judged = subject.judged(|_| true);
+    let rows = || judged.iter().map(|(_, judged)| &judged.row);
     let with = |standing: Standing| -> Vec<String> {
         let describe = |row: &Row| format!("{}: {}", row.name, row.reason.as_deref().unwrap_or_default());
         rows().filter(|row| row.outcome == standing).map(describe).collect()
@@ -91,13 +91,13 @@ pub(super) fn check(subject: &Subject) -> Outcome {
     outcome.with(Status::Failed, broken, remedy).with(Status::Skipped, skipped, "")
 }
 
-pub(super) fn judge_all(subject: &Subject) -> Vec<Judged> {
-    subject.each("solutions", &subject.problem().solutions, |solution| {
+impl Judged {
+    pub fn of(subject: &Subject, solution: &Solution, jobs: usize) -> Self {
         let unlabelled = (!solution.is_labelled()).then(|| "its format gives it no label".to_owned());
         if let Some(why) = unlabelled.or_else(|| why_absent(subject.judge, &solution.program)) {
             return Judged { row: Row::skipped(solution, &why), judgement: None };
         }
-        match judge(subject, solution) {
+        match judge(subject, solution, jobs) {
             Ok(judgement) => {
                 let reason = broken_rule(subject.problem(), solution, &judgement);
                 let row = Row::of(solution, &judgement, reason.map(|rule| with_cause(rule, &judgement)));
@@ -108,11 +108,10 @@ pub(super) fn judge_all(subject: &Subject) -> Vec<Judged> {
                 Judged { row: Row { outcome: Standing::BrokeRule, ..row }, judgement: None }
             }
         }
-    })
+    }
 }
 
-fn judge(subject: &Subject, solution: &Solution) -> Result<Judgement> {
-    let jobs = subject.plan.jobs / subject.problem().solutions.len();
+fn judge(subject: &Subject, solution: &Solution, jobs: usize) -> Result<Judgement> {
     let options = Options { jobs, extent: extent_for(solution), only: None };
     let mut judgement =
         subject.judge.judge(&subject.prepared, &submission_of(&solution.program)?, &options, &|_| ())?;

@@ -23,9 +23,9 @@ use self::labels::Judged;
 use self::report::{Check, Outcome};
 pub use self::report::{CheckName, Report, Status};
 use super::Step;
-use crate::judge::{Case, Judge, Prepared, map_in_parallel, submission_of};
+use crate::judge::{Case, Judge, Judgement, Prepared, map_in_parallel, submission_of};
 use crate::language::{MissingToolchain, Source};
-use crate::problem::{Group, Problem, Program, Test};
+use crate::problem::{Group, Problem, Program, Solution, Test};
 
 /// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
 const MOST_FAULTS: usize = 10;
@@ -47,7 +47,8 @@ struct Subject<'a> {
     prepared: Prepared,
     /// The validators that cannot run here, each with the reason.
     absent_validators: Vec<String>,
-    judged: OnceLock<Vec<Judged>>,
+    /// One for each of the problem's solutions.
+    judged: Vec<OnceLock<Judged>>,
 }
 
 pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
@@ -58,13 +59,15 @@ pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
         Ok(prepared) => prepared,
         Err(error) => return unprepared(report, &tools.problem, plan, &error),
     };
-    let subject = Subject { judge, plan, prepared, absent_validators, judged: OnceLock::new() };
+    let judged = prepared.problem().solutions.iter().map(|_| OnceLock::new()).collect();
+    let subject = Subject { judge, plan, prepared, absent_validators, judged };
     for &name in plan.checks {
         (plan.progress)(Step::Doing(&format!("{}: {name}", report.name)));
         let outcome = run(name, &subject, &mut report).unwrap_or_else(|error| Outcome::broken(&error));
         report.add(Check { name, outcome });
     }
-    report.solutions = subject.judged.into_inner().into_iter().flatten().map(|judged| judged.row).collect();
+    report.solutions =
+        subject.judged.into_iter().filter_map(OnceLock::into_inner).map(|judged| judged.row).collect();
     report
 }
 
@@ -135,9 +138,21 @@ impl Subject<'_> {
         self.problem().tests.iter().zip(&self.prepared.cases).collect()
     }
 
-    /// The labelled solutions, judged when a check first needs them.
-    fn judged(&self) -> &[Judged] {
-        self.judged.get_or_init(|| labels::judge_all(self))
+    /// The solutions that a check wants. Each is judged when it is first wanted.
+    fn judged(&self, wanted: fn(&Solution) -> bool) -> Vec<(&Solution, &Judged)> {
+        let slots = self.problem().solutions.iter().zip(&self.judged);
+        let slots: Vec<_> = slots.filter(|(solution, _)| wanted(solution)).collect();
+        let jobs = self.plan.jobs / slots.len().max(1);
+        self.each("solutions", &slots, |&(solution, slot)| {
+            (solution, slot.get_or_init(|| Judged::of(self, solution, jobs)))
+        })
+    }
+
+    /// Those of the wanted solutions that ran here.
+    fn judgements(&self, wanted: fn(&Solution) -> bool) -> Vec<(&Solution, &Judgement)> {
+        let judged = self.judged(wanted).into_iter();
+        let judged = judged.filter_map(|(solution, judged)| Some((solution, judged.judgement.as_ref()?)));
+        judged.filter(|(_, judgement)| !judgement.tests.is_empty()).collect()
     }
 
     /// How grave it is to break a rule of thumb, which a sound published package may do.

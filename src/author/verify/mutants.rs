@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Outcome, Plan, Status, Subject};
 use crate::author::mutants::{self, Hunt, Original, Survivor};
 use crate::author::save::{self, Saved};
-use crate::problem::Verdict;
+use crate::problem::{Solution, Verdict};
 
 pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcome> {
     let originals = originals(subject);
@@ -44,10 +44,9 @@ pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcom
 }
 
 fn originals<'a>(subject: &'a Subject) -> Vec<Original<'a>> {
-    let judged = subject.problem().solutions.iter().zip(subject.judged());
-    let judged = judged
-        .filter_map(|(solution, judged)| Some(Original { solution, judgement: judged.judgement.as_ref()? }));
-    judged.filter(|it| it.solution.is_accepted() && it.judgement.verdict == Verdict::Ac).collect()
+    let passing =
+        subject.judgements(Solution::is_accepted).into_iter().filter(|(_, it)| it.verdict == Verdict::Ac);
+    passing.map(|(solution, judgement)| Original { solution, judgement }).collect()
 }
 
 /// Adds the killing inputs as tests, if that is asked for, and says so.

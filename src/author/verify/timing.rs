@@ -19,21 +19,14 @@ const PATIENCE: f64 = 4.0;
 type Timed<'a> = (&'a Solution, &'a Judgement);
 
 pub(super) fn check(subject: &Subject) -> Result<Outcome> {
-    let judged = subject.problem().solutions.iter().zip(subject.judged());
-    let timed = judged.filter_map(|(solution, judged)| Some((solution, judged.judgement.as_ref()?)));
-    let timed: Vec<Timed> = timed.filter(|(_, judgement)| !judgement.tests.is_empty()).collect();
-    let those = |wanted: fn(&Solution) -> bool| {
-        timed.iter().copied().filter(|timed| wanted(timed.0)).collect::<Vec<_>>()
-    };
-
     let limit = subject.prepared.time_limit.as_secs_f64();
-    let accepted = times(subject, &those(Solution::is_accepted), limit * PATIENCE)?;
+    let accepted = times(subject, &subject.judgements(Solution::is_accepted), limit * PATIENCE)?;
     let Some(slowest) = accepted.iter().map(|(_, time)| *time).reduce(f64::max) else {
         return Ok(Outcome::skipped("no accepted solution runs here"));
     };
     let least = round_up(slowest * ROOM_ABOVE);
     let enough = limit.max(least) * ROOM_BELOW;
-    let too_slow = times(subject, &those(must_time_out), enough)?;
+    let too_slow = times(subject, &subject.judgements(must_time_out), enough)?;
     let fastest = too_slow.iter().map(|(_, time)| *time).fold(f64::INFINITY, f64::min);
 
     let near = accepted.iter().filter(|(_, time)| time * ROOM_ABOVE > limit).map(|(name, time)| {
