@@ -1,4 +1,4 @@
-//! `verify` passes on each bundled problem, with every check run and every solution judged.
+//! `verify` passes on each bundled problem, with every solution judged.
 
 use crate::*;
 
@@ -8,9 +8,9 @@ fn verifies(problem: &str) {
     }
     let report =
         Report(Desk::new().minos(&["verify", problem, "--json"]).exits(0).json()["problems"][0].clone());
-    // The margins of the time limit depend on the machine.
-    for check in report.0["checks"].as_array().unwrap().iter().filter(|check| check["name"] != "time") {
-        assert_eq!(check["status"], "passed", "{check:#}");
+    // Not `time`, whose warnings depend on the machine.
+    for check in ["inputs", "answers", "lock", "samples", "bounds", "checker", "constant", "labels"] {
+        assert_eq!(report.check(check)["status"], "passed", "{:#}", report.check(check));
     }
     let solutions = report.0["solutions"].as_array().unwrap();
     assert!(solutions.iter().all(|solution| solution["outcome"] == "got_label"), "{solutions:#?}");
