@@ -45,6 +45,9 @@ pub fn run(args: Args) -> Result<Status> {
         .log_internal_errors(false)
         .init();
     let plan = args.contest.as_deref().map_or_else(Plan::practice, Plan::read)?;
+    if args.sandboxing.no_sandbox {
+        output::warning("with --no-sandbox, anyone who can submit can do all that you can on this machine");
+    }
     let workers = args.workers.map_or((judge::cores() - 1).max(1), usize::from);
     let setup = Setup { plan, data: args.data.clone(), workers, seed: args.seed.seed };
     let contest = Arc::new(open(args.sandboxing.judge()?, setup)?);

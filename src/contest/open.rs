@@ -134,6 +134,11 @@ fn follow_plan(round: &mut Round, origin: &Origin, plan: &Plan, columns: Vec<Col
     if timing.start == origin.timing.start {
         timing.start = Some(round.schedule.start);
     }
-    round.schedule = Schedule::new(timing, round.schedule.start.min(now()));
+    let (before, mut after) = (round.schedule, Schedule::new(timing, round.schedule.start.min(now())));
+    if before.is_frozen(now()) && (after.start, timing.freeze) == (before.start, origin.timing.freeze) {
+        // A longer duration must not show what the freeze has hidden so far.
+        after.freeze = after.freeze.min(before.freeze);
+    }
+    round.schedule = after;
     round.revealed.clear();
 }

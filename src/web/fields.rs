@@ -1,13 +1,17 @@
 //! Request bodies, read within limits, and the forms in them.
 
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
 use std::time::Duration;
 
 use axum::Form;
-use axum::body::{Body, Bytes};
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::header;
+use axum::response::Response;
 use bytesize::ByteSize;
-use futures_util::StreamExt;
+use futures_util::{StreamExt, stream};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::contest::{Millis, Refusal, now};
 use crate::language::SourceFile;
@@ -15,8 +19,8 @@ use crate::language::SourceFile;
 /// For a request with an account behind it.
 pub const BODY_LIMIT: usize = 4 << 20;
 pub const STRANGER_BODY_LIMIT: usize = 16 << 10;
-/// A browser shows no answer until it has sent everything, so this much is read and thrown away.
 const DISCARD_LIMIT: usize = 64 << 20;
+const DISCARD_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A form, whether it came URL-encoded or in parts.
@@ -87,19 +91,33 @@ pub fn unreadable(cause: impl std::fmt::Display) -> Refusal {
 }
 
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refusal> {
-    let read = async {
-        let (mut chunks, mut bytes, mut size) = (body.into_data_stream(), Vec::new(), 0);
-        while size <= DISCARD_LIMIT
-            && let Some(chunk) = chunks.next().await
-        {
-            let chunk = chunk.map_err(unreadable)?;
-            size += chunk.len();
-            if size <= limit {
-                bytes.extend_from_slice(&chunk);
-            }
-        }
-        let too_large = || format!("the request is over {}; send less", ByteSize(limit as u64));
-        if size <= limit { Ok(bytes.into()) } else { Err(Refusal::TooLarge(too_large())) }
+    let read = timeout(BODY_TIMEOUT, axum::body::to_bytes(body, limit)).await.map_err(unreadable)?;
+    read.map_err(|_| Refusal::TooLarge(format!("the request is over {}; send less", ByteSize(limit as u64))))
+}
+
+/// Answers a request, and then throws away what is left of its body. A client that is cut off while it
+/// sends would see a broken connection rather than the refusal.
+pub async fn hear_out<F: Future<Output = Response>>(
+    request: Request,
+    answer: impl FnOnce(Request) -> F,
+) -> Response {
+    if request.body().is_end_stream() {
+        return answer(request).await;
+    }
+    let (parts, body) = request.into_parts();
+    let chunks = Arc::new(Mutex::new(body.into_data_stream().fuse()));
+    let unread = move || {
+        let chunks = Arc::clone(&chunks);
+        stream::poll_fn(move |context| {
+            chunks.lock().map_or(Poll::Ready(None), |mut it| it.poll_next_unpin(context))
+        })
     };
-    tokio::time::timeout(BODY_TIMEOUT, read).await.map_err(unreadable)?
+    let response = answer(Request::from_parts(parts, Body::from_stream(unread()))).await;
+    let (mut rest, mut size, deadline) = (unread(), 0, Instant::now() + DISCARD_TIMEOUT);
+    while size < DISCARD_LIMIT
+        && let Ok(Some(Ok(chunk))) = timeout_at(deadline, rest.next()).await
+    {
+        size += chunk.len();
+    }
+    response
 }

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
 
 use super::failure::{self, Failure, Reply};
-use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT};
+use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT, hear_out};
 use super::{App, pages};
 use crate::contest::{Account, Contest, Refusal, SESSION_LIFE};
 
@@ -59,12 +59,14 @@ impl Visitor {
 
 pub async fn shield(request: Request, next: Next) -> Response {
     let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
-    let mut response = if acts && is_cross_origin(request.headers()) {
-        let message = "this request came from another site; behind a proxy, pass on the Host header";
-        Failure::from(Refusal::Forbidden(message.into())).into_response()
-    } else {
+    let answer = |request: Request| async move {
+        if acts && is_cross_origin(request.headers()) {
+            let message = "this request came from another site; behind a proxy, pass on the Host header";
+            return Failure::from(Refusal::Forbidden(message.into())).into_response();
+        }
         next.run(request).await
     };
+    let mut response = hear_out(request, answer).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

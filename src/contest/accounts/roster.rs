@@ -24,7 +24,8 @@ impl Contest {
     /// are looked at only if the file was `edited`.
     pub(in crate::contest) fn import_accounts(&self, path: &Path, edited: bool) -> Result<()> {
         let listed = parse(&Table::read(path)?).map_err(|cause| anyhow!("{}{cause}", path.display()))?;
-        self.check_room_for(listed.len().saturating_sub(self.state().accounts.len()))?;
+        let known = self.state().accounts.len();
+        self.check_room_for(listed.len().saturating_sub(known))?;
         let accounts = map_in_parallel(&listed, HASHES_AT_ONCE, |listed| {
             let known = self.state().account_named(&listed.account.username).cloned();
             merge(listed, known, edited)

@@ -5,7 +5,7 @@ mod rounds;
 mod submissions;
 
 use std::fs::{DirBuilder, File, TryLockError};
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -67,6 +67,8 @@ fn claim(folder: &Path) -> Result<File> {
 }
 
 fn connect(path: &Path) -> Result<Connection> {
+    // The folder may have existed, and be open to others.
+    File::options().append(true).create(true).mode(0o600).open(path)?;
     let mut database = Connection::open(path)?;
     let version: u32 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     ensure!(

@@ -1,5 +1,8 @@
 // Forms marked `data-send` are sent without leaving the page, so that a refusal costs nothing typed.
 
+/** How long a second click is ignored while the next page loads. */
+const NAVIGATION_TIME = 5000;
+
 /** @param {HTMLFormElement} form @param {string} message @param {string} kind */
 function remark(form, message, kind = "complaint") {
   const line = Object.assign(document.createElement("p"), { className: `remark ${kind}`, textContent: message, role: "alert" });
@@ -17,7 +20,10 @@ async function send(form, button) {
     const complaint = (await pageIn(response)).getElementById("complaint");
     return remark(form, complaint?.textContent ?? `The server answered with error ${response.status}.`);
   }
-  if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
+  if (new URL(response.url).pathname !== location.pathname) {
+    location.assign(response.url);
+    return pause(NAVIGATION_TIME);
+  }
   if (form.dataset.send !== "keep") form.reset();
   if (button?.dataset.done) remark(form, button.dataset.done, "notice calm");
   markStale(EVERYTHING);
@@ -37,16 +43,18 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = null;
 });
 
-// A file and pasted code replace each other. A file tells its own language, and pasted code is
-// most likely in the one used last.
+// A file tells its own language, and pasted code is most likely in the one used last.
 document.addEventListener("input", (event) => {
   const field = /** @type {HTMLInputElement} */ (event.target);
-  const { files, code, language } = /** @type {Record<string, HTMLInputElement>} */ (/** @type {unknown} */ (field.form?.elements ?? {}));
-  if (field === files && files.value && code.value) {
-    code.value = "";
-    language.value = "";
-  } else if (field === code) {
-    files.value = "";
+  const named = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (field.form?.elements.namedItem(name));
+  const language = named("language");
+  if (field.name === "language") language.dataset.chosen = "yes";
+  if (field.name === "files" && !language.dataset.chosen) language.value = "";
+  if (field.name === "code" && field.value) {
+    named("files").value = "";
     language.value ||= language.dataset.usual ?? "";
   }
 });
+
+// A form stays busy while the next page loads, and so is still busy when the reader comes back.
+addEventListener("pageshow", () => all("form").forEach((form) => (form.ariaBusy = null)));

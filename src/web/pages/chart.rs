@@ -26,8 +26,8 @@ impl Chart {
         let rows: Vec<&Row> = chosen.map(|(_, row)| row).filter(|row| row.score > 0.0).collect();
         let last_gain = rows.iter().filter_map(|row| row.progress.last()).map(|&(time, _)| time).max()?;
         let minutes = elapsed.max(last_gain).max(1) as f64 / MINUTE as f64;
-        let time_step = (minutes / INTERVALS as f64).ceil() as i64;
-        let score_step = (rows[0].score / INTERVALS as f64).ceil();
+        let time_step = round_step(minutes, &[1, 2, 5, 10, 15, 20, 30, 45, 60]);
+        let score_step = round_step(rows[0].score, &[1, 2, 5, 10, 25, 50, 100]) as f64;
         let score_steps = (rows[0].score / score_step).ceil() as i64;
         let x = |time: Millis| time as f64 / (time_step * INTERVALS * MINUTE) as f64 * SIDE;
         let line = |(at, row): (usize, &&Row)| {
@@ -50,4 +50,11 @@ impl Chart {
             scores: (0..=score_steps).rev().map(|at| points(at as f64 * score_step)).collect(),
         })
     }
+}
+
+/// The least of `steps`, or else multiple of the last, that divides an axis of this length.
+fn round_step(length: f64, steps: &[i64]) -> i64 {
+    let (least, largest) = (length / INTERVALS as f64, steps[steps.len() - 1]);
+    let multiple = (least / largest as f64).ceil() as i64 * largest;
+    steps.iter().copied().find(|&step| step as f64 >= least).unwrap_or(multiple)
 }

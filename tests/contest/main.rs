@@ -1,0 +1,16 @@
+//! `minos serve` and `minos submit`, driven over HTTP and in a real browser.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod access;
+mod admin;
+mod api;
+mod browser;
+mod chromium;
+mod durability;
+mod judging;
+mod published;
+mod secrecy;
+mod server;
+mod start;
