@@ -177,6 +177,7 @@ impl Judge {
         let (program, build) = self.build(problem.problem(), submission)?;
         judgement.time_limit_ms = problem.time_limit_for(&program.language)?.as_millis() as u64;
         (judgement.language, judgement.notes) = (program.language, program.notes);
+        judgement.notes.extend(problem.problem().caveat.clone());
         let executable = match build {
             Build::Ready(executable) => executable,
             Build::Failed { log } => {

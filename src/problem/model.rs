@@ -23,6 +23,8 @@ pub struct Problem {
     pub origin: PathBuf,
     /// The main one first.
     pub statements: Vec<Statement>,
+    /// Said in the notes of every judgement.
+    pub caveat: Option<String>,
     pub limits: Limits,
     /// In the order in which they are judged.
     pub tests: Vec<Test>,

@@ -169,6 +169,18 @@ fn a_feature_that_is_lacking_is_refused_by_name() {
 }
 
 #[test]
+fn tests_and_flags_that_are_still_to_be_generated_are_not_passed_over() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package(NEW, &[("sample/1", "1\n")]);
+    desk.write_all(&[("p/generators/generators.yaml", "data: {}"), ("a.py", ECHO)]);
+    desk.minos(&["judge", "p", "a.py"]).exits(0).says("only the samples were judged");
+    desk.write("p/generators/generators.yaml", "test_group.yaml: {output_validator_args: [case_sensitive]}");
+    desk.minos(&["judge", "p", "a.py"]).exits(2).says("bt generate");
+}
+
+#[test]
 fn a_huge_test_is_streamed() {
     if lacks("gcc") {
         return;

@@ -10,11 +10,11 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::metadata::Metadata;
 use super::package::unsupported;
-use super::{Checker, Problem, Program, Statement, StatementFormat};
+use super::{Checker, Problem, Program, Statement, StatementFormat, Test};
 use crate::files::{self, MIB, text};
 
 pub const SPEC: &str = "problem.yaml";
@@ -45,9 +45,11 @@ fn read_contents(root: &Path, metadata: Metadata) -> Result<Problem> {
         None => (Checker::Tokens, None),
     };
     let statements = statements(root)?;
+    let caveat = ungenerated(root, &tests)?;
     let mut problem = Problem {
         title: metadata.title.or_else(|| title_in(statements.first()?)).unwrap_or_default(),
         statements,
+        caveat,
         limits: metadata.limits,
         checker_args: tests.last().map(|test| test.checker_args.clone()).unwrap_or_default(),
         tests,
@@ -69,6 +71,21 @@ fn read_contents(root: &Path, metadata: Metadata) -> Result<Problem> {
     }
     problem.solutions = submissions::read(root, &problem, &data, metadata.legacy)?;
     Ok(problem)
+}
+
+/// BAPCtools can leave the secret tests, and their flags too, to be written from `generators.yaml`.
+fn ungenerated(root: &Path, tests: &[Test]) -> Result<Option<String>> {
+    let recipes = root.join("generators/generators.yaml");
+    if !recipes.exists() || !tests.iter().all(Test::is_sample) {
+        return Ok(None);
+    }
+    ensure!(
+        !text::read(&recipes, 16 * MIB)?.contains("output_validator_")
+            || tests.iter().any(|test| !test.checker_args.is_empty()),
+        "{}: holds the validator's flags, and Minos does not run it; run `bt generate` first",
+        recipes.display()
+    );
+    Ok(Some("only the samples were judged; `bt generate` makes this package's other tests".into()))
 }
 
 fn children_of(root: &Path, folders: &[&str]) -> Result<impl Iterator<Item = PathBuf> + use<>> {
