@@ -139,7 +139,7 @@ fn submissions_yaml_adds_demands() {
     }
     let desk = package(NEW, &[("secret/1-easy", "1\n"), ("secret/2-hard", "2\n")]);
     desk.write_all(&[("p/submissions/accepted/a.py", ECHO), ("p/submissions/rejected/one.py", "print(1)")]);
-    for (pattern, status) in [("*-easy", 0), ("*-{easy,hard}", 1)] {
+    for (pattern, status) in [("*-easy", 0), ("*-{easy, hard}", 1)] {
         desk.write(
             "p/submissions/submissions.yaml",
             format!("rejected/o*:\n  secret/{pattern}:\n    permitted: [AC]"),

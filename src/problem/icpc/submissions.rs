@@ -166,10 +166,9 @@ fn demand(solution: &mut Solution, keys: &mut Map, tests: Vec<usize>, group: Opt
 }
 
 fn glob(pattern: &str) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build();
+    // No name in a package has a space, so one in `{a, b}` is only layout.
+    let tight = pattern.trim_end_matches('/').replace(' ', "");
+    let glob = GlobBuilder::new(&tight).literal_separator(true).empty_alternates(true).build();
     Ok(glob.with_context(|| format!("`{pattern}` is not a pattern"))?.compile_matcher())
 }
 
