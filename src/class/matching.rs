@@ -137,6 +137,7 @@ pub fn without_counter(name: &str) -> String {
 /// The other files that these import, and those that they import in turn.
 fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
     let mut taken = own.to_vec();
+    let mut others: Vec<usize> = (0..files.len()).filter(|file| !own.contains(file)).collect();
     let mut next = 0;
     while let Some(&user) = taken.get(next) {
         let (name, source) = (&files[user].name, text::decode(&files[user].bytes));
@@ -146,9 +147,7 @@ fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
             let stem = own_name.split('.').next().unwrap_or_default();
             is_jvm(&file.name) == is_jvm(name) && !is_side_file(&file.name) && imported.contains(stem)
         };
-        let new: Vec<usize> =
-            (0..files.len()).filter(|file| !taken.contains(file) && is_imported(&files[*file])).collect();
-        taken.extend(new);
+        taken.extend(others.extract_if(.., |file| is_imported(&files[*file])));
         next += 1;
     }
     taken.split_off(own.len())

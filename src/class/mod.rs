@@ -66,8 +66,11 @@ impl Class {
             own.chain(out).chain(assignment.roster.as_deref()).map(Path::to_owned).collect();
         let mut intake = Intake::open_as(submissions, platform, &own)?;
         let students = std::mem::take(&mut intake.students);
-        let roster =
-            assignment.roster.as_deref().map(|path| Roster::read(path, intake.platform)).transpose()?;
+        let roster = assignment
+            .roster
+            .as_deref()
+            .map(|path| Roster::read(path, intake.platform, &students))
+            .transpose()?;
         let members = match &roster {
             Some(roster) => roster.join(students, assignment.late.due.is_some())?,
             None => students.into_iter().map(|student| Member { student, ..Member::default() }).collect(),

@@ -172,8 +172,8 @@ fn leave_shared_zip(files: &mut [SourceFile]) {
 fn drop_counters(files: &mut [SourceFile]) {
     for index in 0..files.len() {
         let name = matching::without_counter(&files[index].name);
-        let namesakes = files.iter().filter(|file| matching::without_counter(&file.name) == name).count();
-        if namesakes == 1 && !name.contains('/') {
+        let namesakes = || files.iter().filter(|file| matching::without_counter(&file.name) == name).count();
+        if !name.contains('/') && namesakes() == 1 {
             files[index].name = name;
         }
     }

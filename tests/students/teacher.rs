@@ -1,7 +1,6 @@
 //! A teacher with one problem, whose only answer is 42, and right programs for it.
 
 use std::ffi::OsString;
-use std::io::{Cursor, Write};
 use std::ops::Deref;
 use std::process::Command;
 
@@ -9,7 +8,7 @@ use serde_json::Value;
 
 use crate::common::{self, Desk, Ran};
 
-pub use crate::common::SUM_PY as PYTHON;
+pub use crate::common::{SUM_PY as PYTHON, zip};
 pub const C: &str =
     "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }\n";
 pub const CPP: &str =
@@ -129,13 +128,4 @@ impl Judged {
         assert!(self.json["notes"].to_string().contains(text), "{}", self.ran.stdout);
         self
     }
-}
-
-pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes.as_ref()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }

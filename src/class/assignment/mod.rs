@@ -58,6 +58,9 @@ impl Assignment {
         };
         let folder = path.parent().unwrap_or(Path::new(""));
 
+        for language in spec.languages.iter().flatten() {
+            languages.get(language).map_err(in_file)?;
+        }
         let mut tasks = Vec::new();
         for listed in std::mem::take(&mut spec.problems) {
             tasks.push(Task::load(listed, folder, &spec, languages).map_err(in_file)?);

@@ -98,7 +98,17 @@ fn parse_time(text: &str) -> Option<Time> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #[test]
+        fn a_damaged_time_is_read_whole_or_not_at_all(text in "2027-01-08 23:59:00(\\.5| |Z|-07:00|é|T){0,4}") {
+            let whole = parse_time(&text).is_some();
+            prop_assert!(!(whole && text.contains('é')));
+        }
+    }
 
     #[test]
     fn ruby_symbols_and_times_are_read() {

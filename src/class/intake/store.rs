@@ -100,7 +100,8 @@ impl Store {
         let mut entries = Vec::new();
         for index in 0..zip.len().min(ENTRY_LIMIT + 1) {
             let member = zip.by_index_data(index)?;
-            let path = member.name()?.replace('\\', "/").replace("/./", "/");
+            let name = member.name().unwrap_or_else(|_| String::from_utf8_lossy(member.name_raw()));
+            let path = name.replace('\\', "/").replace("/./", "/");
             let path = path.trim_start_matches("./").to_owned();
             let kind = match member.is_symlink() {
                 true => link(),

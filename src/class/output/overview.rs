@@ -11,6 +11,7 @@ use crate::report::failure;
 
 /// How many of a problem's commonest failures come with an example.
 const EXAMPLES: usize = 5;
+const NAMES_IN_SIGHT: usize = 8;
 const TALLEST_COLUMN_REM: f64 = 8.0;
 
 #[derive(Template)]

@@ -40,6 +40,12 @@ pub struct ProblemStatistics<'a> {
     pub lessons: Vec<Lesson<'a>>,
 }
 
+impl ProblemStatistics<'_> {
+    pub fn some_test_failed(&self) -> bool {
+        self.tests.iter().any(|test| test.failed > 0)
+    }
+}
+
 pub struct TestRate<'a> {
     pub name: &'a str,
     pub passed: usize,

@@ -102,9 +102,8 @@ impl Roster {
     }
 
     fn id_in<'a>(&self, row: &'a [String], column: usize) -> &'a str {
-        let participant =
-            worksheet::participant(&row[0]).filter(|_| column == 0 && matches!(self.kind, Kind::Moodle(_)));
-        participant.unwrap_or(&row[column])
+        let is_participant = matches!(self.kind, Kind::Moodle(Worksheet { id, .. }) if id == column);
+        worksheet::participant(&row[column]).filter(|_| is_participant).unwrap_or(&row[column])
     }
 
     /// The column that names the most of those who sent work. One that is headed as an id wins a tie.
@@ -126,7 +125,10 @@ impl Roster {
     }
 
     fn read_people(&self, id_column: Option<usize>) -> Result<Vec<Person>> {
-        let (names, email) = (self.name_columns(), self.table.column(&EMAIL));
+        let (mut names, email) = (self.name_columns(), self.table.column(&EMAIL));
+        if names.is_empty() {
+            names.extend(self.likely_name_column(id_column));
+        }
         let id_column = id_column.or_else(|| self.table.column(&ID));
         let (mut people, mut places) = (Vec::<Person>::new(), HashMap::new());
         let repeats_header = |row: &[String]| row == self.table.header;
@@ -169,17 +171,21 @@ impl Roster {
     /// Moodle names a group's folder after the group, with the group's number. Each member gets its work.
     fn split_groups(&self, worksheet: &Worksheet, students: Vec<Student>) -> Vec<Student> {
         let mut groups = HashMap::<String, Vec<&str>>::new();
+        let mut individuals = HashSet::new();
         for (_, row) in self.people() {
-            let others = (1..worksheet.grade).filter(|&column| Some(column) != worksheet.name);
-            let own_name = worksheet.name.map(|column| letters(&row[column]));
-            for cell in others
-                .map(|column| letters(&row[column]))
-                .filter(|cell| !cell.is_empty() && Some(cell) != own_name.as_ref())
+            let id = self.id_in(row, worksheet.id);
+            individuals.extend(worksheet.name.map(|column| (id.to_owned(), letters(&row[column]))));
+            for group in
+                worksheet.groups.iter().map(|&column| letters(&row[column])).filter(|it| !it.is_empty())
             {
-                groups.entry(cell).or_default().push(self.id_in(row, 0));
+                groups.entry(group).or_default().push(id);
             }
         }
-        let split = |student: Student| match groups.get(&letters(&student.name)) {
+        let members_of = |student: &Student| {
+            let name = letters(&student.name);
+            groups.get(&name).filter(|_| !individuals.contains(&(student.id.clone(), name)))
+        };
+        let split = |student: Student| match members_of(&student) {
             Some(ids) => ids.iter().map(|&id| Student { id: id.into(), ..student.clone() }).collect(),
             None => vec![student],
         };

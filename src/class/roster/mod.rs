@@ -4,12 +4,13 @@ mod dates;
 mod join;
 mod worksheet;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
 pub use self::worksheet::Worksheet;
-use super::intake::Platform;
+use super::intake::{Platform, Student};
 use crate::files::table::{Table, letters};
 
 const NAME: [&str; 5] = ["full name", "name", "student name", "student", "display name"];
@@ -43,12 +44,11 @@ pub enum Kind {
 }
 
 impl Roster {
-    pub fn read(path: &Path, platform: Platform) -> Result<Self> {
+    pub fn read(path: &Path, platform: Platform, senders: &[Student]) -> Result<Self> {
         let mut table = Table::read(path)?;
-        // A bare list has no header, and its first line is a student.
-        if table.header.len() == 1 && table.column(&[&NAME[..], &ID, &EMAIL].concat()).is_none() {
-            let first = std::mem::replace(&mut table.header, vec![NAME[1].into()]);
-            table.rows.insert(0, first);
+        if lacks_header(&table, senders) {
+            let blank = vec![String::new(); table.header.len()];
+            table.rows.insert(0, std::mem::replace(&mut table.header, blank));
         }
         ensure!(!table.rows.is_empty(), "{}: lists nobody; add a row for each student", path.display());
         let kind = if let Some(worksheet) = Worksheet::find(&table, platform) {
@@ -70,6 +70,18 @@ impl Roster {
         rows.filter(move |(_, row)| id.is_none_or(|id| !row[id].is_empty()))
     }
 
+    /// Under unknown titles, the first column of words that is not the id's.
+    fn likely_name_column(&self, id_column: Option<usize>) -> Option<usize> {
+        let is_name =
+            |cell: &str| !cell.is_empty() && !cell.contains(|it: char| it.is_ascii_digit() || it == '@');
+        let has_names = |&column: &usize| {
+            let names: HashSet<&str> =
+                self.people().map(|(_, row)| &*row[column]).filter(|it| is_name(it)).collect();
+            Some(column) != id_column && names.len() * 2 > self.table.rows.len()
+        };
+        (0..self.table.header.len()).find(has_names).filter(|_| matches!(self.kind, Kind::Plain))
+    }
+
     fn name_columns(&self) -> Vec<usize> {
         let column = |names: &[&str]| self.table.column(names);
         match (&self.kind, column(&FIRST_NAME), column(&LAST_NAME)) {
@@ -80,6 +92,15 @@ impl Roster {
             _ => column(&NAME).into_iter().collect(),
         }
     }
+}
+
+/// Whether the first line is a student: it has no known title, and is a bare list's or holds an id.
+fn lacks_header(table: &Table, senders: &[Student]) -> bool {
+    let is_id = |cell: &String| {
+        cell.parse::<u64>().is_ok() || cell.contains('@') || senders.iter().any(|sender| sender.id == *cell)
+    };
+    let titles = [&NAME[..], &FIRST_NAME, &LAST_NAME, &ID, &EMAIL].concat();
+    table.column(&titles).is_none() && (table.header.len() == 1 || table.header.iter().any(is_id))
 }
 
 fn is_canvas_gradebook(table: &Table) -> bool {

@@ -2,16 +2,20 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::parse_points;
 use crate::class::intake::Platform;
 use crate::files::table::Table;
+use crate::files::text::shorten;
 
-/// The indices of its columns. The first is always the participant's.
+/// The indices of its columns.
 pub struct Worksheet {
+    pub id: usize,
     /// Blind marking leaves it out.
     pub name: Option<usize>,
+    /// Those that may name a student's group.
+    pub groups: Vec<usize>,
     pub grade: usize,
     pub max_grade: usize,
     pub submitted: Option<usize>,
@@ -27,47 +31,47 @@ pub fn participant(cell: &str) -> Option<&str> {
 impl Worksheet {
     /// `None` if the table is not one.
     pub fn find(table: &Table, platform: Platform) -> Option<Result<Self>> {
-        let columns = 1..table.header.len();
         // "Last modified (submission)" and "Last modified (grade)".
-        let times: Vec<usize> =
-            columns.filter(|&column| table.header[column].ends_with([')', '）'])).collect();
-        let is_named = platform == Platform::Moodle || table.column(&["identifier"]) == Some(0);
-        let has_participants = table.rows.iter().any(|row| participant(&row[0]).is_some());
-        (is_named && has_participants && !times.is_empty()).then(|| Self::with_times(table, &times))
+        let is_time = |&column: &usize| table.header[column].ends_with([')', '）']);
+        let times: Vec<usize> = (0..table.header.len()).filter(is_time).collect();
+        let id = table.column(&["identifier"]).or((platform == Platform::Moodle).then_some(0))?;
+        let has_participants = table.rows.iter().any(|row| participant(&row[id]).is_some());
+        (has_participants && !times.is_empty() && table.header.len() > 3)
+            .then(|| Self::with(table, id, &times))
     }
 
-    fn with_times(table: &Table, times: &[usize]) -> Result<Self> {
-        let stranger = table.rows.iter().find(|row| participant(&row[0]).is_none());
-        ensure!(
-            stranger.is_none(),
-            "`{}` is not a participant; remove that row",
-            stranger.map_or("", |row| &row[0])
-        );
+    fn with(table: &Table, id: usize, times: &[usize]) -> Result<Self> {
+        if let Some(row) = table.rows.iter().find(|row| participant(&row[id]).is_none()) {
+            bail!("the row `{}` has no participant's number; remove it", shorten(row.join(" ").trim(), 60));
+        }
         let (submitted, graded) = match *times {
             [.., submitted, graded] => (Some(submitted), graded),
             _ => (None, times[0]),
         };
         let cells = |column: usize| table.rows.iter().map(move |row| row[column].as_str());
         let is_maximum = |&column: &usize| {
-            cells(column).all(|cell| {
-                parse_points(cell).is_some() && parse_points(cell) == parse_points(&table.rows[0][column])
-            })
+            let first = parse_points(&table.rows[0][column]);
+            first.is_some() && cells(column).all(|cell| parse_points(cell) == first)
         };
-        let max_grade =
-            table.column(&["maximum grade"]).filter(is_maximum).or_else(|| (2..graded).rfind(is_maximum));
-        let max_grade =
-            max_grade.context("has no maximum grade; grade the assignment by points, not by a scale")?;
-        let names_differ = cells(1).collect::<HashSet<_>>().len() * 2 > table.rows.len();
+        let named = |title: &str| table.column(&[title]);
+        let max_grade = named("maximum grade").or_else(|| (2..graded).rfind(is_maximum)).filter(is_maximum);
+        let max_grade = max_grade.context(
+            "has no maximum grade that is one number on every row; grade by points, not by a scale, and \
+             download the worksheet again",
+        )?;
+        let grade = named("grade").unwrap_or(max_grade.saturating_sub(1));
+        let is_translated = named("grade").is_none();
+        let by_place = |column: usize| (is_translated && column < table.header.len()).then_some(column);
+        let names_differ = cells(1).collect::<HashSet<_>>().len() * 2 >= table.rows.len();
+        let name = named("full name").or(by_place(1).filter(|_| names_differ));
         Ok(Self {
-            name: table
-                .column(&["full name"])
-                .or((names_differ && table.column(&["status"]) != Some(1)).then_some(1)),
-            grade: table.column(&["grade"]).unwrap_or(max_grade - 1),
+            id,
+            name,
+            groups: named("group").into_iter().chain((2..grade).filter_map(by_place)).collect(),
+            grade,
             max_grade,
-            submitted: table.column(&["last modified (submission)"]).or(submitted),
-            comments: table
-                .column(&["feedback comments"])
-                .or((graded + 1 < table.header.len()).then_some(graded + 1)),
+            submitted: named("last modified (submission)").or(submitted.and_then(by_place)),
+            comments: named("feedback comments").or(by_place(graded + 1)),
         })
     }
 }

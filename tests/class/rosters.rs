@@ -1,0 +1,63 @@
+//! Class lists, as spreadsheets save them.
+
+use crate::common::{Desk, SUM_PY};
+
+fn two_senders() -> Desk {
+    let desk = Desk::with_sum();
+    desk.write_all(&[("in/0071.py", SUM_PY), ("in/0072.py", SUM_PY)]);
+    desk
+}
+
+#[test]
+fn every_way_of_saving_adds_those_who_sent_nothing() {
+    let desk = two_senders();
+    for roster in [
+        "name,id\nAl Ek,0071\nAl Ek,0072\nZoë Wu,73\n",
+        "\u{feff}Class 7b;;\r\n;;\r\nFirst name;Last name;Student ID\r\nAl;Ek;71\r\nAl;Ek;72.0\r\nZoë;Wu;73\r\n;;\r\n",
+        "No.\tName\tMatrikel\n1\tAl Ek\t71\n2\tAl Ek\t72\n3\t Zoë Wu \t73\n3\tZoë Wu\t73",
+        "Al Ek,71\nAl Ek,72\nZoë Wu,73\n",
+    ] {
+        desk.write("roster.csv", roster);
+        desk.grade("in", &["--roster", "roster.csv"]);
+        let rows = desk.columns("out/grades.csv", &["student", "id", "status"]);
+        assert_eq!(rows, ["Al Ek|0071|graded", "Al Ek|0072|graded", "Zoë Wu|73|missing"], "{roster}");
+    }
+}
+
+#[test]
+fn a_roster_that_would_mislead_is_refused() {
+    let desk = two_senders();
+    for (roster, cause) in [
+        (&b"name,id\nAl,1\nBo,2\n"[..], "no column holds the ids"),
+        (b"name,id\nAl,71\nBo,71\n", "both Al and Bo"),
+        (b"name,id\nZo\xeb,71\n", "CSV UTF-8"),
+        (b"PK\x03\x04", "workbook"),
+    ] {
+        desk.write("roster.csv", roster);
+        desk.try_grade("in", &["--roster", "roster.csv"]).exits(2).says("roster.csv").says(cause);
+    }
+}
+
+#[test]
+fn nobody_is_missing_while_unlisted_work_may_be_theirs() {
+    let desk = Desk::with_sum();
+    desk.write_all(&[("in/Ek, Al.py", SUM_PY), ("in/bo_lee.py", SUM_PY), ("in/cywu_final.py", SUM_PY)]);
+    desk.write("roster.csv", "name,id\nAl Ek,1\nBo Lee,2\nBo Lee,3\nCy Wu,4\nDi Fo,5\n");
+    desk.write("hw.toml", "missing = \"blank\"\nroster = \"roster.csv\"\n");
+    desk.grade("in", &["--assignment", "hw.toml"]);
+    let mut grades = desk.grades();
+    grades.sort();
+    assert_eq!(
+        grades,
+        [
+            "2||review",
+            "3||review",
+            "4||review",
+            "5||missing",
+            "Ek, Al|100|graded",
+            "bo_lee|100|graded",
+            "cywu_final|100|graded"
+        ]
+    );
+    desk.assert_noted("bo_lee", "not on the roster");
+}
