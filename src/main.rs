@@ -8,6 +8,7 @@ mod files;
 mod judge;
 mod language;
 mod problem;
+mod queue;
 mod report;
 mod sandbox;
 mod web;

@@ -10,15 +10,17 @@ use super::plan::{self, Candidate, Found, Plan};
 use super::records::{Record, Records};
 use super::{Class, Member, Progress};
 use crate::files::cache::Key;
-use crate::judge::{Extent, Judge, Judgement, Options, Prepared, map_in_parallel};
+use crate::judge::{Extent, Judge, Judgement, Options, map_in_parallel};
 use crate::language::{Submission, Unjudgeable};
 use crate::problem::Verdict;
+use crate::queue::{Packed, Queue, Seat, Urgency};
 
 pub struct Bench<'a> {
     pub class: &'a Class,
     pub judge: &'a Judge,
+    pub queue: &'a Queue,
     /// One for each of the assignment's tasks.
-    pub problems: Vec<Prepared>,
+    pub problems: Vec<Packed>,
     pub records: &'a Records,
     pub jobs: usize,
     pub progress: &'a (dyn Fn(Progress) + Sync),
@@ -28,6 +30,7 @@ pub struct Bench<'a> {
 pub struct Job<'a> {
     pub record: String,
     pub task: usize,
+    pub language: &'a str,
     member: &'a Member,
     candidate: &'a Candidate<'a>,
 }
@@ -81,8 +84,8 @@ impl<'a> Bench<'a> {
         let due: Vec<&Job> = jobs.iter().filter(is_due).collect();
 
         (self.progress)(Progress::Stage("judging", due.len()));
-        let tests_at_once = self.jobs / due.len().max(1);
-        let refusals = map_in_parallel(&due, self.jobs, |job| {
+        let tests_at_once = self.queue.own_slots() / due.len().max(1);
+        let refusals = map_in_parallel(&due, self.queue.callers(), |job| {
             let refusal = self.judge_and_store(job, tests_at_once);
             (self.progress)(Progress::Step);
             refusal.map(|refusal| refusal.map(|outcome| (job.record.clone(), outcome)))
@@ -112,9 +115,9 @@ impl<'a> Bench<'a> {
         Ok(Judged { fresh: due.len(), jobs, names, outcomes })
     }
 
-    /// The one place where a submission becomes a judgement.
-    fn judge(&self, job: &Job, submission: &Submission, options: &Options) -> Result<Judgement> {
-        self.judge.judge(&self.problems[job.task], submission, options, &|_| ())
+    /// Waits for room to judge in. Grading gives way to any contest that shares its workers.
+    fn seat(&self, job: &Job) -> Seat {
+        self.queue.seat(&self.problems[job.task].needs(job.language), Urgency::Spare)
     }
 
     pub fn submission(&self, job: &Job) -> Result<Submission> {
@@ -128,7 +131,7 @@ impl<'a> Bench<'a> {
     }
 
     fn names(&self, plans: &[Plan]) -> Result<Names> {
-        let task = |(index, problem): (usize, &Prepared)| {
+        let task = |(index, problem): (usize, &Packed)| {
             let settings = format!("{:?}", (self.options(index, 1).extent, self.judge.isolation()));
             Ok(Key::new().with(env!("CARGO_PKG_VERSION")).with(problem.fingerprint()?).with(settings))
         };
@@ -142,6 +145,11 @@ impl<'a> Bench<'a> {
     }
 
     fn toolchain(&self, language: &str) -> Result<String> {
+        if self.queue.is_remote() {
+            let versions = self.problems.iter().map(|it| self.queue.versions(language, &it.needs(language)));
+            let versions = versions.collect::<Result<Vec<_>>>()?;
+            return Ok(format!("{:?}", (self.judge.languages().get(language)?, versions)));
+        }
         let toolchain = self.judge.builder().toolchain(language)?;
         Ok(format!("{:?}", (self.judge.languages().get(language)?, &toolchain.version, &toolchain.program)))
     }
@@ -152,13 +160,16 @@ impl<'a> Bench<'a> {
         for Plan { member, candidates, .. } in plans {
             for (task, candidates) in candidates.iter().enumerate() {
                 for candidate in candidates {
-                    let Ok(Ok([shared, own])) =
-                        candidate.program.as_ref().map(|found| names.of(member, task, found))
-                    else {
-                        continue;
-                    };
+                    let Ok(found) = &candidate.program else { continue };
+                    let Ok([shared, own]) = names.of(member, task, found) else { continue };
                     let record = if regrade || self.records.has(&own) { own } else { shared };
-                    jobs.entry(record.clone()).or_insert(Job { record, task, member, candidate });
+                    jobs.entry(record.clone()).or_insert(Job {
+                        record,
+                        task,
+                        language: &found.language,
+                        member,
+                        candidate,
+                    });
                 }
             }
         }
@@ -176,8 +187,9 @@ impl<'a> Bench<'a> {
 
     /// Returns an outcome only where there is no judgement to store. An error is the grading folder's.
     fn judge_and_store(&self, job: &Job, tests_at_once: usize) -> Result<Option<Outcome>> {
+        let (mut seat, options) = (self.seat(job), self.options(job.task, tests_at_once));
         let record = self.submission(job).and_then(|submission| {
-            let judgement = self.judge(job, &submission, &self.options(job.task, tests_at_once))?;
+            let judgement = seat.judge(&self.problems[job.task], &submission, &options)?;
             let program = self.judge.languages().examine(&submission)?;
             Ok(Record::new(judgement, &program, self.judge.languages().get(&program.language)?))
         });
@@ -222,9 +234,10 @@ impl<'a> Bench<'a> {
                 .ok_or_else(|| anyhow::anyhow!("its stored judgement was lost; run again"))?;
             let submission = self.submission(job)?;
             let only = Some(self.timed_out_tests(job, &record.judgement));
-            let again = self.judge(job, &submission, &Options { jobs: 1, extent: Extent::All, only })?;
+            let (mut seat, problem) = (self.seat(job).alone(), &self.problems[job.task]);
+            let again = seat.judge(problem, &submission, &Options { jobs: 1, extent: Extent::All, only })?;
             if again.tests.iter().any(|test| test.verdict != Verdict::Tle) || again.verdict == Verdict::Je {
-                let alone = self.judge(job, &submission, &self.options(job.task, 1))?;
+                let alone = seat.judge(problem, &submission, &self.options(job.task, 1))?;
                 let share = |judgement| grade::share(judgement, self.credit(job.task));
                 if alone.verdict == Verdict::Je || share(&alone) >= share(&record.judgement) {
                     record.judgement = alone;

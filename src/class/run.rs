@@ -11,7 +11,8 @@ use super::judging::Bench;
 use super::output::{Folder, Output, Written};
 use super::plan::{Candidate, Plan};
 use super::{Class, Grade, Move, Status};
-use crate::judge::{Event, Judge, Prepared, map_in_parallel};
+use crate::judge::{Event, Judge, map_in_parallel};
+use crate::queue::{Packed, Queue};
 
 pub struct Settings<'a> {
     pub out: &'a Path,
@@ -44,11 +45,11 @@ pub struct Summary {
 
 pub fn run(
     class: &Class,
-    judge: &Judge,
+    queue: &Queue,
     settings: &Settings,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Summary> {
-    let folder = Folder::open(settings.out)?;
+    let (folder, judge) = (Folder::open(settings.out)?, queue.judge());
     judge.hide(settings.out);
     let records = folder.records();
     let before = records.grades();
@@ -57,8 +58,8 @@ pub fn run(
         !regrade || before.iter().all(|grade| has_problems_of(class, grade)),
         "the problems or their weights have changed since the last run; grade everyone once, without --only"
     );
-    let problems = prepare(class, judge, progress)?;
-    let bench = Bench { class, judge, problems, records: &records, jobs: settings.jobs, progress };
+    let problems = prepare(class, queue, progress)?;
+    let bench = Bench { class, judge, queue, problems, records: &records, jobs: settings.jobs, progress };
 
     let chosen = class.chosen(&settings.only);
     progress(Progress::Stage("reading submissions", chosen.len()));
@@ -104,14 +105,14 @@ pub fn run(
     })
 }
 
-fn prepare(class: &Class, judge: &Judge, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Prepared>> {
+fn prepare(class: &Class, queue: &Queue, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Packed>> {
     progress(Progress::Stage("preparing tests", class.assignment.tasks.len()));
     let prepare = |task: &super::assignment::Task| {
         let mut problem = task.problem.clone();
         if let Some(seed) = &class.assignment.seed {
             problem.reseed(seed)?;
         }
-        let prepared = judge.prepare(problem, &|_: Event| ()).with_context(|| task.name.clone());
+        let prepared = queue.prepare(problem, &|_: Event| ()).with_context(|| task.name.clone());
         progress(Progress::Step);
         prepared
     };

@@ -9,10 +9,9 @@ use anyhow::Result;
 use super::judging::{Bench, Job};
 use super::records::Search;
 use super::{Grade, Progress};
-use crate::judge::shrink::{self, Counterexample};
-use crate::judge::{Judge, Prepared, map_in_parallel};
-use crate::language::{Build, Submission};
+use crate::judge::{map_in_parallel, shrink};
 use crate::problem::Verdict;
+use crate::queue::Urgency;
 
 /// Less finds nothing, so a crowded budget serves some programs now and the rest on the next run.
 const SHORTEST_TURN: Duration = Duration::from_secs(2);
@@ -31,8 +30,9 @@ impl Bench<'_> {
         let due = if budget.is_zero() { Vec::new() } else { self.unexplained(jobs, grades) };
         (self.progress)(Progress::Stage("shrinking failures", due.len()));
         let (start, waiting) = (Instant::now(), AtomicUsize::new(due.len()));
-        let results = map_in_parallel(&due, self.jobs, |job| {
-            let rounds = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(self.jobs);
+        let slots = self.queue.slots().max(1);
+        let results = map_in_parallel(&due, slots, |job| {
+            let rounds = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(slots);
             let left = budget.saturating_sub(start.elapsed());
             let turn = left.div_f64(rounds as f64).clamp(SHORTEST_TURN, LONGEST_TURN).min(left);
             let found = (turn >= SHORTEST_TURN.min(budget / 2)).then(|| self.search_and_store(job, turn));
@@ -60,7 +60,10 @@ impl Bench<'_> {
             is_due.then_some(((failure.verdict == Verdict::Tle, failure.public), job))
         };
         let can_shrink = |job: &&Job| {
-            counted.contains(&job.record) && shrink::has_fresh_inputs(&self.problems[job.task].tools)
+            let problem = &self.problems[job.task];
+            counted.contains(&job.record)
+                && shrink::has_fresh_inputs(&problem.tools)
+                && self.queue.can_run(&problem.needs_to_shrink(job.language))
         };
         let mut due: Vec<_> = jobs.iter().filter(can_shrink).filter_map(urgency).collect();
         due.sort_by_key(|(urgency, _)| *urgency);
@@ -71,31 +74,18 @@ impl Bench<'_> {
         let from_hidden_tests = self.class.assignment.show_hidden;
         let Some(mut record) = self.records.get(&job.record) else { return Ok(false) };
         // The grade stands without it, so a fault here is only mentioned, and the search is tried again next time.
-        let terms = shrink::Search { budget: turn, hidden_tests: from_hidden_tests, ..Default::default() };
-        let found = match self
-            .submission(job)
-            .and_then(|it| search(self.judge, &self.problems[job.task], &it, &terms))
-        {
-            Ok(found) => found,
-            Err(cause) => {
-                (self.progress)(Progress::Warning(format!("a failure could not be shrunk: {cause:#}")));
-                return Ok(false);
-            }
-        };
+        let problem = &self.problems[job.task];
+        let mut seat = self.queue.seat(&problem.needs_to_shrink(job.language), Urgency::Spare);
+        let found =
+            match self.submission(job).and_then(|it| seat.shrink(problem, &it, turn, from_hidden_tests)) {
+                Ok(found) => found,
+                Err(cause) => {
+                    (self.progress)(Progress::Warning(format!("a failure could not be shrunk: {cause:#}")));
+                    return Ok(false);
+                }
+            };
         let is_found = found.is_some();
         record.search = Some(Search { from_hidden_tests, found });
         self.records.put(&job.record, &record).map(|()| is_found)
-    }
-}
-
-pub fn search(
-    judge: &Judge,
-    problem: &Prepared,
-    submission: &Submission,
-    search: &shrink::Search,
-) -> Result<Option<Counterexample>> {
-    match judge.build(problem.problem(), submission)?.1 {
-        Build::Ready(executable) => shrink::find(problem, &executable, search),
-        Build::Failed { .. } => Ok(None),
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::flags::{Encoding, Jobs, Sandboxing, Seed};
+use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
 use crate::class::assignment::{self, Assignment};
@@ -55,6 +56,11 @@ pub struct Args {
     jobs: Jobs,
     #[command(flatten)]
     sandboxing: Sandboxing,
+    /// With --nats, how many submissions this machine judges at once; 0 for none [default: --jobs]
+    #[arg(long, value_name = "N", requires = "nats", value_parser = clap::value_parser!(u16).range(..=1024))]
+    workers: Option<u16>,
+    #[command(flatten)]
+    remote: Workers,
 }
 
 pub fn run(args: Args) -> Result<Status> {
@@ -75,8 +81,10 @@ pub fn run(args: Args) -> Result<Status> {
     output::note(&terminal::found(&class));
     class.warnings.iter().for_each(|warning| output::warning(warning));
     let settings = Settings { out, only, jobs: args.jobs.count(), shrink: args.shrink };
+    output::start_log();
+    let queue = args.remote.queue(judge, args.workers.map_or(settings.jobs, usize::from))?;
     let bar = Progress::new();
-    let summary = class::run(&class, &judge, &settings, &|progress| match progress {
+    let summary = class::run(&class, &queue, &settings, &|progress| match progress {
         class::Progress::Stage(what, steps) => bar.counting(what, steps),
         class::Progress::Step => bar.step(),
         class::Progress::Warning(warning) => bar.aside(|| output::warning(&warning)),

@@ -11,6 +11,7 @@ mod generate;
 mod grade;
 mod judge;
 mod list;
+mod nats;
 mod new;
 mod output;
 mod progress;
@@ -21,6 +22,7 @@ mod solve;
 mod stress;
 mod submit;
 mod verify;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -67,6 +69,8 @@ enum Command {
     Export(export::Args),
     #[command(hide = true)]
     Autograde(autograde::Args),
+    /// Judge for `serve` and `grade` on other machines, through NATS
+    Worker(worker::Args),
     /// Show what works on this machine, and how to mend the rest
     Doctor(doctor::Args),
     /// Rank pairs of look-alike submissions
@@ -117,6 +121,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Similar(args) => similar::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Submit(args) => submit::run(args),
+        Command::Worker(args) => worker::run(args),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::files::text;
 use crate::report::terminal::style::{BAD, WARN, paint};
@@ -31,6 +33,13 @@ pub fn written(result: io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
+}
+
+/// Sends the log of a long-running command to standard error. That of libraries is left out.
+pub fn start_log() {
+    let lines =
+        tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
+    lines.finish().with(Targets::new().with_target(env!("CARGO_CRATE_NAME"), tracing::Level::INFO)).init();
 }
 
 pub fn note(message: &str) {

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use super::flags::{Sandboxing, Seed};
+use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::{Contest, Opening, Plan, Setup, Slip};
 use crate::files::{self, text};
+use crate::queue::Queue;
 use crate::{judge, web};
 
 const PORT: u16 = 8080;
@@ -26,7 +28,7 @@ pub struct Args {
     /// The folder for the database
     #[arg(long, value_name = "DIR", default_value = "minos-data")]
     data: PathBuf,
-    /// How many submissions are judged at once [default: one fewer than the cores]
+    /// How many submissions this machine judges at once [default: one fewer than the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     workers: Option<u16>,
     /// Give the account `admin` a new password, and print it
@@ -36,21 +38,19 @@ pub struct Args {
     seed: Seed,
     #[command(flatten)]
     sandboxing: Sandboxing,
+    #[command(flatten)]
+    remote: Workers,
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .log_internal_errors(false)
-        .init();
+    output::start_log();
     let plan = args.contest.as_deref().map_or_else(Plan::practice, Plan::read)?;
     if args.sandboxing.no_sandbox {
         output::warning("with --no-sandbox, anyone who can submit can do all that you can on this machine");
     }
     let workers = args.workers.map_or((judge::cores() - 1).max(1), usize::from);
-    let setup = Setup { plan, data: args.data.clone(), workers, seed: args.seed.seed };
-    let contest = Arc::new(open(args.sandboxing.judge()?, setup)?);
+    let setup = Setup { plan, data: args.data.clone(), seed: args.seed.seed };
+    let contest = Arc::new(open(args.remote.queue(args.sandboxing.judge()?, workers)?, setup)?);
     let listener = listen(&args.listen)?;
     let addresses = Addresses::of(listener.local_addr()?);
     // Last, so that a failed start cannot swallow the one showing of the password.
@@ -61,9 +61,9 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn open(judge: judge::Judge, setup: Setup) -> Result<Contest> {
+fn open(machines: Queue, setup: Setup) -> Result<Contest> {
     let progress = Progress::new();
-    Contest::open(judge, setup, &|step| match step {
+    Contest::open(machines, setup, &|step| match step {
         Opening::Problem(path) => progress.doing(&format!("checking {}", files::name_of(path))),
         Opening::Accounts(path) => progress.doing(&format!("reading {}", files::name_of(path))),
     })

@@ -1,5 +1,6 @@
 //! The languages on offer: those that are allowed, installed and pass their self-test.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result};
 use super::{Contest, ContestProblem, Refusal};
 use crate::judge::Judge;
 use crate::language::Language;
+use crate::queue::Needs;
 
 /// Each language is examined once, by whoever asks first, so that the start waits for none.
 pub struct Offer(Vec<Candidate>);
@@ -57,6 +59,9 @@ impl Contest {
         candidates
             .map(|candidate| {
                 let (offered, remark) = match (self.toolchain(candidate), candidate.self_test.get()) {
+                    (Err(_), _) | (_, Some(Err(_))) if self.is_left_to_workers(candidate) => {
+                        (true, "judged by workers".into())
+                    }
                     (Err(cause), _) | (_, Some(Err(cause))) => (false, cause.clone()),
                     (Ok(version), _) => (true, version.clone()),
                 };
@@ -82,7 +87,7 @@ impl Contest {
         let fits = |it: &Language| it.id == wanted.id || guessed && it.extensions == wanted.extensions;
         let mut candidates =
             self.languages.0.iter().filter(|it| fits(&it.language) && problem.allows(&it.language));
-        if let Some(found) = candidates.find(|candidate| self.works(candidate)) {
+        if let Some(found) = candidates.find(|it| self.is_left_to_workers(it) || self.works(it)) {
             return Ok(&found.language);
         }
         let offered: Vec<&str> = self.languages_for(problem).iter().map(|it| it.name.as_str()).collect();
@@ -109,6 +114,23 @@ impl Contest {
         for missing in statuses.iter().filter(|it| !it.offered && expected) {
             tracing::warn!("{} is not offered: {}", missing.language.name, missing.remark);
         }
+    }
+
+    /// One that the contest file names stays on offer while its workers are away.
+    fn is_left_to_workers(&self, candidate: &Candidate) -> bool {
+        let has_worker = || self.machines.can_run(&[candidate.language.id.clone()].into());
+        self.machines.is_remote() && (self.plan.languages.is_some() || has_worker())
+    }
+
+    /// What no machine has, of all that submissions in the offered languages need.
+    pub fn unmet_needs(&self) -> BTreeSet<Needs> {
+        let problems = self.state().problems.clone();
+        let mut needed = BTreeSet::new();
+        for problem in &problems {
+            needed.extend(self.languages_for(problem).iter().map(|it| problem.prepared.needs(&it.id)));
+        }
+        needed.retain(|needs| !self.machines.can_run(needs));
+        needed
     }
 
     fn toolchain<'a>(&self, candidate: &'a Candidate) -> &'a Result<String, String> {

@@ -46,7 +46,9 @@ type Listener = Box<dyn Fn(Notice) + Send + Sync>;
 pub struct Contest {
     pub plan: Plan,
     pub judge: Judge,
-    /// How many submissions are judged at once.
+    /// Where jobs run: here, and on any workers.
+    pub machines: crate::queue::Queue,
+    /// How many submissions this machine judges at once.
     pub workers: usize,
     /// Earlier contests in the same database, the newest first.
     pub past: Vec<PastContest>,
@@ -129,6 +131,11 @@ impl Contest {
 
     pub fn past_contest(&self, slug: &str) -> Result<&PastContest, Refusal> {
         self.past.iter().find(|past| past.slug == slug).ok_or(Refusal::Missing("contest"))
+    }
+
+    /// Fails if the database cannot be read.
+    pub fn check_database(&self) -> anyhow::Result<()> {
+        self.store().ping()
     }
 
     /// Leaves the database as one whole file, and lets nothing more be written before the process ends.

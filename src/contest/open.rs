@@ -11,12 +11,11 @@ use super::store::{Origin, Store};
 use super::{
     Contest, ContestProblem, PastContest, Plan, Round, Schedule, State, free_name, now, problems, slug,
 };
-use crate::judge::Judge;
+use crate::queue::Queue;
 
 pub struct Setup {
     pub plan: Plan,
     pub data: PathBuf,
-    pub workers: usize,
     /// Where this is left out, the contest keeps the seed that it was last served with.
     pub seed: Option<String>,
 }
@@ -29,8 +28,9 @@ pub enum Opening<'a> {
 
 impl Contest {
     /// Nothing is judged until [`Contest::start_judging`].
-    pub fn open(judge: Judge, setup: Setup, progress: &dyn Fn(Opening)) -> Result<Self> {
-        let Setup { plan, data, workers, seed } = setup;
+    pub fn open(machines: Queue, setup: Setup, progress: &dyn Fn(Opening)) -> Result<Self> {
+        let Setup { plan, data, seed } = setup;
+        let (judge, workers) = (machines.judge().clone(), machines.own_slots());
         let languages = Offer::new(&judge, plan.languages.as_deref())?;
         let store = Store::open(&data)?;
         judge.hide(&data);
@@ -40,7 +40,7 @@ impl Contest {
         let seed = seed.or_else(|| known.and_then(|at| rounds[at].1.seed.clone()));
         let load = |path: &PathBuf, added| {
             progress(Opening::Problem(path));
-            ContestProblem::load(&judge, path, seed.as_deref(), added)
+            ContestProblem::load(&machines, path, seed.as_deref(), added)
         };
         let mut problems = Vec::new();
         for path in &plan.problems {
@@ -75,6 +75,7 @@ impl Contest {
             store: Mutex::new(store),
             plan,
             judge,
+            machines,
             workers,
             seed,
             languages,

@@ -9,9 +9,10 @@ use anyhow::{Context, Result};
 use super::scoreboard::{self, Column};
 use super::{Contest, Refusal, limits, slug};
 use crate::files::cache::Key;
-use crate::judge::{Judge, Prepared, Sample};
+use crate::judge::Sample;
 use crate::language::Language;
 use crate::problem::{self, Problem, Statement, StatementFormat};
+use crate::queue::{Packed, Queue};
 use crate::report::statement;
 
 pub struct ContestProblem {
@@ -20,7 +21,7 @@ pub struct ContestProblem {
     pub path: PathBuf,
     /// Whether an admin added it, rather than the contest file.
     pub added: bool,
-    pub prepared: Prepared,
+    pub prepared: Packed,
     /// Changes with anything that can change a judgement.
     pub version: String,
     pub samples: Vec<Sample>,
@@ -40,7 +41,7 @@ pub struct Translation {
 }
 
 impl ContestProblem {
-    pub(super) fn load(judge: &Judge, path: &Path, seed: Option<&str>, added: bool) -> Result<Self> {
+    pub(super) fn load(machines: &Queue, path: &Path, seed: Option<&str>, added: bool) -> Result<Self> {
         let mut problem = problem::load(path)?;
         if seed.is_some_and(|seed| problem.reseed(seed).is_err()) {
             tracing::warn!(
@@ -49,7 +50,7 @@ impl ContestProblem {
             );
         }
         let id = id_for(&problem);
-        let prepared = judge.prepare(problem, &|_| ()).with_context(|| path.display().to_string())?;
+        let prepared = machines.prepare(problem, &|_| ()).with_context(|| path.display().to_string())?;
         let mut loaded = Self {
             id,
             path: path.to_owned(),
@@ -161,7 +162,7 @@ impl Contest {
     }
 
     fn load_problem(&self, path: &Path, added: bool) -> Result<ContestProblem, Refusal> {
-        ContestProblem::load(&self.judge, path, self.seed.as_deref(), added).map_err(Refusal::of_input)
+        ContestProblem::load(&self.machines, path, self.seed.as_deref(), added).map_err(Refusal::of_input)
     }
 
     fn change_problems(

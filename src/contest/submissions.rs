@@ -70,7 +70,7 @@ impl Contest {
             state.record(Change::Submission(submitted.id));
             state.tell(Topic::Submissions, Audience::Account(sender.id));
         });
-        self.queue.push_unjudged(&submitted);
+        self.queue.push_unjudged(&submitted, &problem.prepared.needs(&submitted.language));
         Ok(submitted)
     }
 

@@ -6,6 +6,7 @@ mod data;
 mod hints;
 mod judgement;
 mod labels;
+mod needs;
 mod own_model;
 mod parallel;
 mod prepare;
@@ -82,6 +83,8 @@ pub struct Judge {
     sandbox: Arc<Sandbox>,
     builder: Arc<Builder>,
     cache: Cache,
+    /// Whether other machines judge too, so that a checker need not build on this one.
+    delegates: bool,
 }
 
 impl Judge {
@@ -90,7 +93,12 @@ impl Judge {
         let sandbox = Arc::new(Sandbox::open(no_sandbox)?);
         sandbox.hide(cache.root());
         let builder = Arc::new(Builder::new(Languages::load()?, sandbox.clone(), cache.clone()));
-        Ok(Self { sandbox, builder, cache })
+        Ok(Self { sandbox, builder, cache, delegates: false })
+    }
+
+    /// A judge that prepares a problem even if it lacks the toolchain for its checker.
+    pub fn delegating(self) -> Self {
+        Self { delegates: true, ..self }
     }
 
     pub fn builder(&self) -> &Builder {

@@ -69,7 +69,7 @@ impl Prepared {
     }
 }
 
-fn with_folder(key: Key, folder: &Path) -> Result<Key> {
+pub(super) fn with_folder(key: Key, folder: &Path) -> Result<Key> {
     Ok(program::files_at(folder)?.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes)))
 }
 
@@ -191,6 +191,9 @@ impl Tools {
     }
 
     fn checker_key(&self) -> Result<Key> {
+        if let Some(key) = self.key_of_checker_built_elsewhere()? {
+            return Ok(key);
+        }
         let checker = match &self.problem.checker {
             Checker::Program(program) => self.key_of(Some(program))?,
             Checker::Path => self.key_of(None)?,

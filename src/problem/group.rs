@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::Program;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Test {
     /// With its group, such as `small/03`.
     pub name: String,
@@ -39,7 +41,7 @@ impl Test {
 }
 
 /// A generator call.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recipe {
     /// A generator that takes `args` alone. Otherwise the problem's own is called, with a seed.
     pub program: Option<Program>,
@@ -48,7 +50,7 @@ pub struct Recipe {
     pub stored: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     pub public: bool,
@@ -63,7 +65,7 @@ pub struct Group {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
     /// An index into the problem's tests.
     Test(usize),
@@ -71,7 +73,7 @@ pub enum Member {
 }
 
 /// When a group counts as accepted within the group above it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PassesIf {
     #[default]
     AllPass,
@@ -86,7 +88,7 @@ pub fn round_points(points: f64) -> f64 {
 }
 
 /// How a group's score follows from those of its members.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregate {
     #[default]
     Least,

@@ -5,23 +5,29 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::{Group, Solution, TEST_FILE_LIMIT, Test, round_points};
 use crate::files::cache::Entry;
 use crate::files::{self, GIB, MIB};
 
-#[derive(Clone, Debug, Default)]
+/// What is serialised is what a worker on another machine needs to judge.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Problem {
     /// The name of its folder or zip.
     pub name: String,
     pub title: String,
     /// The folder that holds all of it, as an absolute path.
+    #[serde(skip)]
     pub root: PathBuf,
     /// Set where `root` is a copy in the cache, of a zip or a bundled problem, and not to be edited.
+    #[serde(skip)]
     pub unpacked: Option<Entry>,
     /// The folder or zip that the user named.
+    #[serde(skip)]
     pub origin: PathBuf,
     /// The main one first.
+    #[serde(skip)]
     pub statements: Vec<Statement>,
     /// Said in the notes of every judgement.
     pub caveat: Option<String>,
@@ -42,7 +48,9 @@ pub struct Problem {
     pub generator: Option<Program>,
     pub validators: Vec<Program>,
     pub solver: Option<Program>,
+    #[serde(skip)]
     pub portable: Portable,
+    #[serde(skip)]
     pub solutions: Vec<Solution>,
     /// The least and greatest value of each quantity that the model measures.
     pub bounds: BTreeMap<String, [i64; 2]>,
@@ -156,7 +164,7 @@ pub enum StatementFormat {
     Pdf,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub time: TimeLimit,
     pub memory: u64,
@@ -204,7 +212,7 @@ impl Default for Limits {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum TimeLimit {
     Given(Duration),
     /// The least multiple of `step` that is `factor` times the slowest run that must not time out.
@@ -214,7 +222,7 @@ pub enum TimeLimit {
     },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Checker {
     /// Token by token, under the flags in each test's `checker_args`.
     #[default]
@@ -230,7 +238,7 @@ pub enum Checker {
 }
 
 /// A program that belongs to the problem.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Program {
     /// A file or a folder.
     pub path: PathBuf,
@@ -255,7 +263,7 @@ pub struct Portable {
 }
 
 /// How a checker, a validator or an interactor is called, and what its exit status means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Protocol {
     /// Exit 42 accepts and 43 rejects.
     #[default]
@@ -264,7 +272,8 @@ pub enum Protocol {
 }
 
 /// A puzzle that generates, validates, solves, checks, shrinks and draws, text in and text out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "NamedModel", try_from = "NamedModel")]
 pub struct Model {
     /// That of a bundled model, or of the setter's file.
     pub name: String,
@@ -278,4 +287,28 @@ pub enum ModelCode {
     Bundled(minos_judge::model::Model),
     /// The setter's own Rust file.
     File(PathBuf),
+}
+
+/// A model as it is serialised, since a bundled one is a function.
+#[derive(Serialize, Deserialize)]
+struct NamedModel {
+    name: String,
+    file: Option<PathBuf>,
+    options: Vec<String>,
+}
+
+impl From<Model> for NamedModel {
+    fn from(Model { name, code, options }: Model) -> Self {
+        Self { name, file: if let ModelCode::File(path) = code { Some(path) } else { None }, options }
+    }
+}
+
+impl TryFrom<NamedModel> for Model {
+    type Error = String;
+
+    fn try_from(NamedModel { name, file, options }: NamedModel) -> Result<Self, String> {
+        let code =
+            file.map(ModelCode::File).or_else(|| minos_judge::model::find(&name).map(ModelCode::Bundled));
+        Ok(Self { code: code.ok_or(format!("there is no model named `{name}`"))?, name, options })
+    }
 }

@@ -19,7 +19,7 @@ pub fn unpack(zip: &Path) -> Result<Entry> {
     Cache::open()?.get_or_make("package", &Key::new().with_file(zip)?, extract)
 }
 
-fn extract(zip: &Path, root: &Path) -> Result<()> {
+pub fn extract(zip: &Path, root: &Path) -> Result<()> {
     let mut zip = archive::open_zip(BufReader::new(files::open(zip)?))?;
     ensure!(
         zip.decompressed_size().is_none_or(|size| size <= LIMITS.bytes.into()),

@@ -6,6 +6,7 @@ mod failure;
 mod fields;
 mod guards;
 mod live;
+mod monitoring;
 mod pages;
 mod routes;
 

@@ -9,7 +9,7 @@ use super::guards::{self, Access};
 use super::pages::{
     accounts, admin, clarifications, downloads, problems, rejudges, scoreboard, session, submissions,
 };
-use super::{App, api, assets, live};
+use super::{App, api, assets, live, monitoring};
 use crate::contest::Refusal;
 
 pub fn all(app: &App) -> Router {
@@ -21,6 +21,8 @@ pub fn all(app: &App) -> Router {
         .layer(from_fn_with_state(app.clone(), guards::identify));
     pages
         .merge(contest_api().layer(from_fn_with_state(app.clone(), api::identify)))
+        // Outside both, which would dress its 503 as a page or as JSON.
+        .route("/healthz", get(monitoring::health))
         .layer(from_fn(guards::shield))
         // `fields` reads every body, within limits of its own.
         .layer(DefaultBodyLimit::disable())
@@ -96,4 +98,5 @@ fn contest_api() -> Router<App> {
         .route("/api/contests/{contest}/submissions/{id}/files", get(api::files))
         .route("/api/contests/{contest}/submissions/{id}/result", get(api::result))
         .route("/api/{*unknown}", get(api::unknown))
+        .route("/metrics", get(monitoring::metrics))
 }

@@ -19,6 +19,8 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("GET", "/assets/{name=minos.css}", OPEN),
     ("GET", "/clarifications", OPEN),
     ("POST", "/clarifications", [401, 400, 400, 400]),
+    ("GET", "/healthz", OPEN),
+    ("GET", "/metrics", [401, 403, 403, 200]),
     ("GET", "/live", [400; 4]),
     ("GET", "/login", OPEN),
     ("POST", "/login", [401; 4]),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::class::assignment::Credit;
 use crate::class::grade::{self, round};
 use crate::class::output::explain::{Explanation, GroupRow, Terms};
-use crate::class::{plan, shrinking};
+use crate::class::plan;
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, atomic};
 use crate::judge::{self, Judge, Judgement, Options, shrink};
@@ -77,7 +77,7 @@ pub fn autograde(root: &Path) -> Result<()> {
             let search = shrink::Search { budget: SHRINK_BUDGET, jobs: judge::cores(), ..Default::default() };
             // The score stands whether or not the search works.
             let found = shrink::can_explain(&problem.tools, &judgement)
-                .then(|| shrinking::search(&judge, &problem, &submission, &search));
+                .then(|| crate::queue::search(&judge, &problem, &submission, &search));
             let found = found.and_then(Result::ok).flatten();
             results(&judgement, found.as_ref())
         }

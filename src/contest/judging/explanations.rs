@@ -5,11 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::queue::Ticket;
-use super::without_panic;
 use crate::contest::{Audience, Contest, Notice, Submitted, Topic};
-use crate::judge::shrink::{self, Counterexample, Search};
-use crate::language::Build;
+use crate::judge::shrink::{self, Counterexample};
 use crate::problem::Verdict;
+use crate::queue::Seat;
 
 const BUDGET: Duration = Duration::from_secs(10);
 
@@ -26,29 +25,25 @@ impl Contest {
             .outcome()
             .is_some_and(|it| !matches!(it.verdict, Verdict::Ac | Verdict::Ce | Verdict::Je));
         let problem = self.state().problem_with_id(&submitted.problem);
-        let has_fresh_inputs = problem.is_some_and(|it| shrink::has_fresh_inputs(&it.prepared.tools));
-        let Some(attempt) = submitted.current().filter(|_| failed && has_fresh_inputs && self.workers > 0)
-        else {
+        let problem = problem.filter(|it| failed && shrink::has_fresh_inputs(&it.prepared.tools));
+        let (Some(problem), Some(attempt)) = (problem, submitted.current()) else {
             return Ok(Explanation::None);
         };
+        let needs = problem.prepared.needs_to_shrink(&submitted.language);
         let stored = self.store().counterexample(attempt.id)?;
         Ok(match stored {
             Some(found) => found.map_or(Explanation::None, |found| Explanation::Found(found.into())),
+            None if !self.machines.can_run(&needs) => Explanation::None,
             None => {
-                self.queue.push_explanation(Ticket { submission: submitted.id, attempt: attempt.id });
+                self.queue.push_explanation(Ticket { submission: submitted.id, attempt: attempt.id }, needs);
                 Explanation::Searching
             }
         })
     }
 
-    pub(super) fn explain(&self, ticket: Ticket) -> Result<()> {
+    pub(super) fn explain(&self, ticket: Ticket, seat: &mut Seat) -> Result<()> {
         let Some((problem, submission)) = self.fetch(ticket.submission)? else { return Ok(()) };
-        let search = Search { budget: BUDGET, hidden_tests: false, ..Search::default() };
-        let find = || match self.judge.build(problem.problem(), &submission)?.1 {
-            Build::Ready(executable) => shrink::find(&problem.prepared, &executable, &search),
-            Build::Failed { .. } => Ok(None),
-        };
-        let mut found = without_panic(find).unwrap_or_else(|cause| {
+        let mut found = seat.shrink(&problem.prepared, &submission, BUDGET, false).unwrap_or_else(|cause| {
             tracing::warn!("submission {} cannot be explained: {cause:#}", ticket.submission);
             None
         });

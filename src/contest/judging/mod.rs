@@ -5,23 +5,23 @@ mod queue;
 mod rejudges;
 mod trials;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 pub use explanations::Explanation;
 pub use queue::{Load, Queue};
 pub use rejudges::{Preview, Selection};
 pub use trials::Trial;
 
-use super::{Audience, Change, Contest, ContestProblem, Outcome, Scoring, Topic, now};
+use super::{Audience, Change, Contest, ContestProblem, Notice, Outcome, Scoring, Topic, now};
 use crate::judge::{Extent, Judgement, Options};
 use crate::language::{Submission, Unjudgeable};
 use crate::problem::Verdict;
-use queue::{Job, Lane, Ticket};
+use crate::queue::{Change as MachinesChange, Seat};
+use queue::{Job, Ticket};
 
 /// How long a worker waits before it tries again to use a database that failed it.
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
@@ -31,10 +31,22 @@ impl Contest {
     pub fn start_judging(self: &Arc<Self>) {
         let contest = Arc::clone(self);
         thread::spawn(move || contest.examine_languages());
-        for lane in [Lane::Awaited, Lane::Spare].repeat(self.workers) {
-            let contest = Arc::clone(self);
-            thread::spawn(move || contest.work(lane));
-        }
+        let contest = Arc::clone(self);
+        self.machines.listen(move |change| {
+            contest.queue.wake();
+            if change == MachinesChange::Machines {
+                contest.notify(Notice { topic: Topic::Submissions, audience: Audience::Admins });
+            }
+        });
+        let contest = Arc::clone(self);
+        thread::spawn(move || {
+            loop {
+                let (job, seat) =
+                    contest.queue.take(|needs, urgency| contest.machines.free_seat(needs, urgency));
+                let contest = Arc::clone(&contest);
+                thread::spawn(move || contest.work(&job, seat));
+            }
+        });
     }
 
     pub fn load(&self) -> Load {
@@ -44,28 +56,33 @@ impl Contest {
     /// The queue is not stored: it is every attempt that has no result.
     pub(super) fn queue_unjudged(&self) {
         let state = self.state();
-        let open = state.round.submissions.values().filter(|it| state.round.position(&it.problem).is_some());
-        open.for_each(|submitted| self.queue.push_unjudged(submitted));
-    }
-
-    fn work(&self, lane: Lane) -> ! {
-        loop {
-            let job = self.queue.take(lane, self.workers);
-            let done = match &job {
-                Job::Judge(ticket) => self.carry_out(*ticket),
-                Job::Explain(ticket) => self.explain(*ticket),
-                Job::Trial(order) => Ok(self.run_trial(order)),
-            };
-            self.queue.finish(&job);
-            if let Err(cause) = done {
-                tracing::error!("a result cannot be stored, and will be tried again: {cause:#}");
-                thread::sleep(RETRY_PAUSE);
-                self.queue_unjudged();
+        for submitted in
+            state.round.submissions.values().filter(|it| it.attempts.iter().any(|it| it.outcome.is_none()))
+        {
+            if let Some(problem) = state.problem_with_id(&submitted.problem) {
+                self.queue.push_unjudged(submitted, &problem.prepared.needs(&submitted.language));
             }
         }
     }
 
-    fn carry_out(&self, ticket: Ticket) -> Result<()> {
+    fn work(&self, job: &Job, mut seat: Seat) {
+        let done = match job {
+            Job::Judge(ticket) => self.carry_out(*ticket, &mut seat),
+            Job::Explain(ticket) => self.explain(*ticket, &mut seat),
+            Job::Trial(order) => {
+                self.run_trial(order, &mut seat);
+                Ok(())
+            }
+        };
+        self.queue.finish(job);
+        if let Err(cause) = done {
+            tracing::error!("a result cannot be stored, and will be tried again: {cause:#}");
+            thread::sleep(RETRY_PAUSE);
+            self.queue_unjudged();
+        }
+    }
+
+    fn carry_out(&self, ticket: Ticket, seat: &mut Seat) -> Result<()> {
         let is_open = |it: &super::Attempt| it.id == ticket.attempt && it.outcome.is_none();
         let wanted = self.state().round.submissions[&ticket.submission].attempts.iter().any(is_open);
         let Some((problem, submission)) = self.fetch(ticket.submission)?.filter(|_| wanted) else {
@@ -73,7 +90,8 @@ impl Contest {
         };
         let started = now();
         let extent = if self.plan.scoring == Scoring::Icpc { Extent::FirstFailure } else { Extent::Scoring };
-        let judgement = self.judgement_of(&problem, &submission, &Options { extent, ..Options::default() });
+        let judgement =
+            self.judgement_of(seat, &problem, &submission, &Options { extent, ..Options::default() });
         self.record(ticket, Outcome::of(&judgement, started, problem.version.clone()), &judgement)
     }
 
@@ -90,12 +108,12 @@ impl Contest {
     /// The one place where a contest judges. It blocks, and every failure becomes a verdict.
     fn judgement_of(
         &self,
+        seat: &mut Seat,
         problem: &ContestProblem,
         submission: &Submission,
         options: &Options,
     ) -> Judgement {
-        let judged = without_panic(|| self.judge.judge(&problem.prepared, submission, options, &|_| ()));
-        judged.unwrap_or_else(|cause| {
+        seat.judge(&problem.prepared, submission, options).unwrap_or_else(|cause| {
             let fault = self.judge.judge_error(problem.problem(), &cause);
             if !cause.is::<Unjudgeable>() {
                 return fault;
@@ -129,10 +147,4 @@ impl Contest {
         });
         Ok(())
     }
-}
-
-/// A bug that one submission meets must not cost the contest a worker.
-fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(anyhow!("the judge crashed; see the server's log")))
 }

@@ -1,10 +1,11 @@
-//! What is judged next. Accounts take turns, and work that nobody waits for has threads of its own.
+//! What is judged next. Accounts take turns, and work that nobody waits for takes only idle slots.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::trials::TrialOrder;
 use crate::contest::{AccountId, Submitted, lock};
+use crate::queue::{Needs, Urgency};
 
 /// Names one attempt at one submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,13 +21,14 @@ pub enum Job {
     Explain(Ticket),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lane {
-    /// New submissions and trial runs.
-    Awaited,
-    /// Rejudges, and then explanations. These begin only when a worker has nothing to do, and never
-    /// occupy it, so that they delay no new submission.
-    Spare,
+/// In the order in which they are served. The last two never occupy a slot that the first could use.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Lane {
+    /// One account's new submissions and trial runs.
+    Awaited(AccountId),
+    Rejudges,
+    /// These begin only when nothing else runs.
+    Explanations,
 }
 
 /// How many jobs there are of each kind.
@@ -44,13 +46,12 @@ pub struct Queue {
 
 #[derive(Default)]
 struct Jobs {
-    /// Each account's jobs, with the moment at which each came.
-    awaited: HashMap<AccountId, VecDeque<(u64, Job)>>,
+    /// Jobs with the moment at which each came, apart by what they need, so that one which no machine
+    /// can run holds up no other.
+    waiting: HashMap<(Lane, Needs), VecDeque<(u64, Job)>>,
     last_served: HashMap<AccountId, u64>,
     /// Counts arrivals and turns.
     moment: u64,
-    rejudges: VecDeque<Ticket>,
-    explanations: VecDeque<Ticket>,
     /// What waits or runs, so that nothing is queued twice.
     judging: HashSet<Ticket>,
     explaining: HashSet<Ticket>,
@@ -58,38 +59,40 @@ struct Jobs {
 }
 
 impl Jobs {
-    fn push_awaited(&mut self, account: AccountId, job: Job) {
+    fn push(&mut self, lane: Lane, needs: Needs, job: Job) {
         self.moment += 1;
-        self.awaited.entry(account).or_default().push_back((self.moment, job));
+        self.waiting.entry((lane, needs)).or_default().push_back((self.moment, job));
     }
 
-    /// The oldest job of the account that has gone longest without a turn.
-    fn next_awaited(&mut self) -> Option<Job> {
-        let turn = |(account, jobs): &(&AccountId, &VecDeque<(u64, Job)>)| {
-            (self.last_served.get(account).copied(), jobs.front().map(|(came, _)| *came))
-        };
-        let account = *self.awaited.iter().min_by_key(turn)?.0;
-        let mut jobs = self.awaited.remove(&account)?;
+    /// Of the jobs that get a seat, the oldest of the account that has gone longest without a turn.
+    fn next<S>(&mut self, seat_for: &impl Fn(&Needs, Urgency) -> Option<S>) -> Option<(Job, S)> {
+        let mut lines = Vec::from_iter(
+            self.waiting.iter().filter(|((lane, _), _)| *lane != Lane::Explanations || self.running == 0),
+        );
+        lines.sort_by_cached_key(|((lane, _), jobs)| {
+            let came = jobs.front().map(|(came, _)| *came);
+            match lane {
+                Lane::Awaited(account) => (None, self.last_served.get(account).copied(), came),
+                spare => (Some(*spare), None, came),
+            }
+        });
+        let mut asked = HashSet::new();
+        let (line, seat) = lines.into_iter().find_map(|(line @ (lane, needs), _)| {
+            let urgency = if matches!(lane, Lane::Awaited(_)) { Urgency::Awaited } else { Urgency::Spare };
+            let seat = asked.insert((needs, urgency)).then(|| seat_for(needs, urgency))??;
+            Some((line.clone(), seat))
+        })?;
+        if let Lane::Awaited(account) = line.0 {
+            self.moment += 1;
+            self.last_served.insert(account, self.moment);
+        }
+        let mut jobs = self.waiting.remove(&line)?;
         let (_, job) = jobs.pop_front()?;
         if !jobs.is_empty() {
-            self.awaited.insert(account, jobs);
+            self.waiting.insert(line, jobs);
         }
-        self.moment += 1;
-        self.last_served.insert(account, self.moment);
-        Some(job)
-    }
-
-    fn next(&mut self, lane: Lane, workers: usize) -> Option<Job> {
-        let job = match lane {
-            Lane::Awaited => self.next_awaited()?,
-            Lane::Spare if !self.awaited.is_empty() || self.running >= workers => return None,
-            Lane::Spare if self.running > 0 || !self.rejudges.is_empty() => {
-                Job::Judge(self.rejudges.pop_front()?)
-            }
-            Lane::Spare => Job::Explain(self.explanations.pop_front()?),
-        };
         self.running += 1;
-        Some(job)
+        Some((job, seat))
     }
 }
 
@@ -99,37 +102,43 @@ impl Queue {
         self.changed.notify_all();
     }
 
+    /// Has [`Self::take`] look for a seat again.
+    pub fn wake(&self) {
+        self.change(|_| ());
+    }
+
     /// Queues each attempt that has no result and is not queued yet.
-    pub fn push_unjudged(&self, submitted: &Submitted) {
+    pub fn push_unjudged(&self, submitted: &Submitted, needs: &Needs) {
         for attempt in submitted.attempts.iter().filter(|attempt| attempt.outcome.is_none()) {
             let ticket = Ticket { submission: submitted.id, attempt: attempt.id };
             self.change(|jobs| match (jobs.judging.insert(ticket), attempt.rejudge) {
                 (false, _) => {}
-                (true, Some(_)) => jobs.rejudges.push_back(ticket),
-                (true, None) => jobs.push_awaited(submitted.account, Job::Judge(ticket)),
+                (true, Some(_)) => jobs.push(Lane::Rejudges, needs.clone(), Job::Judge(ticket)),
+                (true, None) => {
+                    jobs.push(Lane::Awaited(submitted.account), needs.clone(), Job::Judge(ticket))
+                }
             });
         }
     }
 
-    pub fn push_trial(&self, order: TrialOrder) {
-        self.change(|jobs| jobs.push_awaited(order.account, Job::Trial(Box::new(order))));
+    pub fn push_trial(&self, order: TrialOrder, needs: Needs) {
+        self.change(|jobs| jobs.push(Lane::Awaited(order.account), needs, Job::Trial(Box::new(order))));
     }
 
-    pub fn push_explanation(&self, ticket: Ticket) {
+    pub fn push_explanation(&self, ticket: Ticket, needs: Needs) {
         self.change(|jobs| {
             if jobs.explaining.insert(ticket) {
-                jobs.explanations.push_back(ticket);
+                jobs.push(Lane::Explanations, needs, Job::Explain(ticket));
             }
         });
     }
 
-    /// Waits for a job. Hand it to [`Self::finish`] afterwards.
-    pub fn take(&self, lane: Lane, workers: usize) -> Job {
+    /// Waits for a job that gets a seat. Hand it to [`Self::finish`] afterwards.
+    pub fn take<S>(&self, seat_for: impl Fn(&Needs, Urgency) -> Option<S>) -> (Job, S) {
         let mut jobs = lock(&self.jobs);
         loop {
-            if let Some(job) = jobs.next(lane, workers) {
-                self.changed.notify_all();
-                return job;
+            if let Some(seated) = jobs.next(&seat_for) {
+                return seated;
             }
             jobs = self.changed.wait(jobs).unwrap_or_else(PoisonError::into_inner);
         }
@@ -148,8 +157,14 @@ impl Queue {
 
     pub fn load(&self) -> Load {
         let jobs = lock(&self.jobs);
-        let waiting = jobs.awaited.values().map(VecDeque::len).sum();
-        Load { running: jobs.running, waiting, rejudging: jobs.rejudges.len() }
+        let count = |wanted: fn(Lane) -> bool| -> usize {
+            jobs.waiting.iter().filter(|((lane, _), _)| wanted(*lane)).map(|(_, jobs)| jobs.len()).sum()
+        };
+        Load {
+            running: jobs.running,
+            waiting: count(|lane| matches!(lane, Lane::Awaited(_))),
+            rejudging: count(|lane| lane == Lane::Rejudges),
+        }
     }
 }
 
@@ -158,46 +173,43 @@ mod tests {
     use super::*;
     use crate::contest::Attempt;
 
-    fn push(queue: &Queue, id: i64, account: AccountId, rejudge: Option<i64>) {
+    fn push(queue: &Queue, id: i64, account: AccountId, rejudge: Option<i64>, needs: &str) {
         let attempts = vec![Attempt { id, rejudge, applied: true, outcome: None }];
         let (problem, language) = Default::default();
-        queue.push_unjudged(&Submitted { id, account, problem, language, entry: None, time: 0, attempts });
+        let submitted = Submitted { id, account, problem, language, entry: None, time: 0, attempts };
+        queue.push_unjudged(&submitted, &[needs.to_owned()].into());
     }
 
-    fn next(queue: &Queue, lane: Lane) -> Option<i64> {
-        match lock(&queue.jobs).next(lane, 1)? {
-            Job::Judge(ticket) | Job::Explain(ticket) => Some(ticket.submission),
-            Job::Trial(_) => None,
-        }
+    /// What is served where there are seats for all but Java.
+    fn served(queue: &Queue) -> Vec<(i64, Urgency)> {
+        let seat_for = |needs: &Needs, urgency| (!needs.contains("java")).then_some(urgency);
+        let next = || match lock(&queue.jobs).next(&seat_for)? {
+            (Job::Judge(ticket) | Job::Explain(ticket), urgency) => Some((ticket.submission, urgency)),
+            (Job::Trial(_), _) => None,
+        };
+        std::iter::from_fn(next).collect()
     }
 
     #[test]
     fn a_flood_takes_turns_with_the_others_and_nothing_is_queued_twice() {
         let queue = Queue::default();
+        push(&queue, 0, 8, None, "java");
         for (id, account) in [(1, 7), (2, 7), (3, 7), (4, 8), (5, 9), (6, 8), (1, 7)] {
-            push(&queue, id, account, None);
+            push(&queue, id, account, None, if id % 2 == 0 { "c" } else { "python" });
         }
-        let order: Vec<_> = std::iter::from_fn(|| next(&queue, Lane::Awaited)).collect();
-        assert_eq!(order, [1, 4, 5, 2, 6, 3]);
+        assert_eq!(served(&queue), [1, 4, 5, 2, 6, 3].map(|id| (id, Urgency::Awaited)));
     }
 
     #[test]
-    fn spare_work_waits_for_an_idle_judge_and_holds_nothing_up() {
+    fn spare_work_comes_last_and_explanations_wait_for_an_idle_judge() {
         let queue = Queue::default();
-        let done = |id| queue.finish(&Job::Judge(Ticket { submission: id, attempt: id }));
-        queue.push_explanation(Ticket { submission: 9, attempt: 9 });
-        push(&queue, 1, 7, Some(1));
-        push(&queue, 2, 7, None);
-        assert_eq!(
-            [Lane::Spare, Lane::Awaited, Lane::Spare].map(|lane| next(&queue, lane)),
-            [None, Some(2), None]
-        );
-        done(2);
-        assert_eq!(next(&queue, Lane::Spare), Some(1));
-        push(&queue, 3, 7, None);
-        assert_eq!(next(&queue, Lane::Awaited), Some(3));
-        done(1);
-        done(3);
-        assert_eq!(next(&queue, Lane::Spare), Some(9));
+        let ticket = |id| Ticket { submission: id, attempt: id };
+        queue.push_explanation(ticket(9), Needs::new());
+        push(&queue, 1, 7, Some(1), "c");
+        push(&queue, 2, 7, None, "c");
+        assert_eq!(served(&queue), [(2, Urgency::Awaited), (1, Urgency::Spare)]);
+        queue.finish(&Job::Judge(ticket(1)));
+        queue.finish(&Job::Judge(ticket(2)));
+        assert_eq!(served(&queue), [(9, Urgency::Spare)]);
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use bytesize::ByteSize;
 
-use super::without_panic;
 use crate::contest::{Account, AccountId, Audience, Contest, ContestProblem, Refusal, Topic, limits};
 use crate::files::text;
 use crate::judge::{Extent, Options, TestResult};
-use crate::language::{Build, Submission, Unjudgeable};
+use crate::language::{Submission, Unjudgeable};
 use crate::problem::Verdict;
+use crate::queue::Seat;
 
 pub struct TrialOrder {
     pub account: AccountId,
@@ -37,10 +37,6 @@ impl Contest {
         input: Option<&str>,
     ) -> Result<()> {
         let problem = self.state().problem(problem, Some(sender))?;
-        Refusal::unless(
-            self.workers > 0,
-            "this server makes no trial runs; run the program on your own machine",
-        )?;
         match input {
             Some(input) if input.len() > limits::INPUT_BYTES => {
                 let limit = ByteSize(limits::INPUT_BYTES as u64);
@@ -54,6 +50,11 @@ impl Contest {
             }
         }
         let submission = self.vet(&problem, sent)?;
+        let needs = problem.prepared.needs(submission.language.as_deref().unwrap_or_default());
+        Refusal::unless(
+            self.machines.can_run(&needs),
+            "this server makes no trial runs in this language just now; run the program on your own machine",
+        )?;
         self.throttles.trials.take(sender.id)?;
         self.update(|state| {
             let idle = state.trials.get(&sender.id).is_none_or(|last| last.result.is_some());
@@ -64,14 +65,16 @@ impl Contest {
         })?;
         // A browser sends CRLF, and no last newline.
         let input = input.map(|input| text::unix_lines(input.trim_end()) + "\n");
-        self.queue.push_trial(TrialOrder { account: sender.id, problem, submission, input });
+        self.queue.push_trial(TrialOrder { account: sender.id, problem, submission, input }, needs);
         Ok(())
     }
 
-    pub(super) fn run_trial(&self, order: &TrialOrder) {
+    pub(super) fn run_trial(&self, order: &TrialOrder, seat: &mut Seat) {
         let ran = match &order.input {
-            Some(input) => without_panic(|| self.run_on_input(order, input)),
-            None => self.run_on_samples(order),
+            Some(input) => seat
+                .try_input(&order.problem.prepared, &order.submission, input)
+                .map(|run| run.map(|run| vec![run])),
+            None => self.run_on_samples(order, seat),
         };
         let result = ran.unwrap_or_else(|cause| {
             if cause.is::<Unjudgeable>() {
@@ -86,20 +89,11 @@ impl Contest {
         });
     }
 
-    fn run_on_input(&self, order: &TrialOrder, input: &str) -> Result<Result<Vec<TestResult>, String>> {
-        Ok(match self.judge.build(order.problem.problem(), &order.submission)?.1 {
-            Build::Ready(executable) => {
-                Ok(vec![order.problem.prepared.run_unchecked(&executable, input.as_bytes())?])
-            }
-            Build::Failed { log } => Err(log),
-        })
-    }
-
-    fn run_on_samples(&self, order: &TrialOrder) -> Result<Result<Vec<TestResult>, String>> {
+    fn run_on_samples(&self, order: &TrialOrder, seat: &mut Seat) -> Result<Result<Vec<TestResult>, String>> {
         let tests = order.problem.problem().tests.iter().enumerate();
         let samples = tests.filter(|(_, test)| test.is_sample() && test.public).map(|(index, _)| index);
         let options = Options { extent: Extent::All, only: Some(samples.collect()), ..Options::default() };
-        let judgement = self.judgement_of(&order.problem, &order.submission, &options);
+        let judgement = self.judgement_of(seat, &order.problem, &order.submission, &options);
         match (judgement.verdict, judgement.error) {
             (_, Some(cause)) => Err(anyhow::anyhow!(cause)),
             (Verdict::Ce, _) => Ok(Err(judgement.compile_log)),

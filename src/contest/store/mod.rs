@@ -44,6 +44,10 @@ impl Store {
     pub fn checkpoint(&self) -> Result<()> {
         Ok(self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
     }
+
+    pub fn ping(&self) -> Result<()> {
+        Ok(self.database.query_row("SELECT max(id) FROM attempts", [], |_| Ok(()))?)
+    }
 }
 
 /// Whether an error is the database's, as when the disk is full.

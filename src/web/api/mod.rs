@@ -56,11 +56,11 @@ pub struct Caller {
 }
 
 impl Caller {
-    fn is_admin(&self) -> bool {
+    pub fn is_admin(&self) -> bool {
         self.account.as_ref().is_some_and(Account::is_admin)
     }
 
-    fn signed_in(&self) -> Result<&Account, Refusal> {
+    pub fn signed_in(&self) -> Result<&Account, Refusal> {
         self.account.as_ref().ok_or(Refusal::SignedOut)
     }
 

@@ -9,6 +9,7 @@ use super::{Frame, Posted, Visit, go_to, page, shown};
 use crate::contest::scoreboard::Column;
 use crate::contest::{Contest, LanguageStatus, Load, Phase, Rejudge, Schedule, Submitted, now};
 use crate::problem::Verdict;
+use crate::queue;
 use crate::web::App;
 use crate::web::failure::Reply;
 use crate::web::guards::Visitor;
@@ -24,6 +25,8 @@ struct Overview<'a> {
     frozen: bool,
     load: Load,
     workers: usize,
+    machines: queue::Status,
+    warnings: Vec<String>,
     isolation: String,
     /// The oldest submissions that have no verdict.
     unjudged: Vec<Line>,
@@ -50,6 +53,12 @@ pub async fn overview(State(app): State<App>, Extension(visitor): Visit) -> Repl
 fn render(contest: &Contest, visitor: &Visitor) -> Reply {
     let (frame, languages, load) =
         (Frame::new(visitor, "Admin"), contest.language_statuses(), contest.load());
+    let machines = contest.machines.status();
+    let lacking = |needs| {
+        format!("No worker has {}. Submissions that need it wait until one does.", queue::list(needs))
+    };
+    let warnings = machines.warnings().into_iter().chain(contest.unmet_needs().iter().map(lacking)).collect();
+    let workers = contest.machines.slots();
     let state = contest.state();
     let (round, all) = (&state.round, || state.round.submissions.values());
     let is_error = |it: &&Submitted| it.outcome().is_some_and(|outcome| outcome.verdict == Verdict::Je);
@@ -73,7 +82,9 @@ fn render(contest: &Contest, visitor: &Visitor) -> Reply {
         phase: round.schedule.phase(now()),
         frozen: round.schedule.is_frozen(now()),
         load,
-        workers: contest.workers,
+        workers,
+        machines,
+        warnings,
         isolation: contest.judge.isolation().to_string(),
         unjudged: all().filter(|it| it.outcome().is_none()).take(SHOWN_LINES).map(line).collect(),
         errors: all().filter(is_error).take(SHOWN_LINES).map(line).collect(),

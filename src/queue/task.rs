@@ -1,0 +1,65 @@
+//! What a job asks for, and the one function that does it on whichever machine.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use crate::judge::shrink::{self, Counterexample, Search};
+use crate::judge::{Judge, Judgement, Options, Prepared, TestResult};
+use crate::language::{Build, Submission};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Task {
+    Judge(Options),
+    /// Run this input, which nothing checks.
+    Try(String),
+    Shrink {
+        budget: Duration,
+        hidden_tests: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Judged(Judgement),
+    /// The run, or the log of a failed build.
+    Tried(Result<TestResult, String>),
+    Shrunk(Option<Counterexample>),
+}
+
+impl Task {
+    /// A bug that one submission meets costs only that job.
+    pub fn perform(&self, judge: &Judge, problem: &Prepared, submission: &Submission) -> Result<Answer> {
+        catch_unwind(AssertUnwindSafe(|| self.answer(judge, problem, submission)))
+            .unwrap_or_else(|_| Err(anyhow!("the judge crashed; see its log")))
+    }
+
+    fn answer(&self, judge: &Judge, problem: &Prepared, submission: &Submission) -> Result<Answer> {
+        Ok(match self {
+            Self::Judge(options) => Answer::Judged(judge.judge(problem, submission, options, &|_| ())?),
+            Self::Try(input) => Answer::Tried(match judge.build(problem.problem(), submission)?.1 {
+                Build::Ready(executable) => Ok(problem.run_unchecked(&executable, input.as_bytes())?),
+                Build::Failed { log } => Err(log),
+            }),
+            &Self::Shrink { budget, hidden_tests } => {
+                let terms = Search { budget, hidden_tests, ..Search::default() };
+                Answer::Shrunk(search(judge, problem, submission, &terms)?)
+            }
+        })
+    }
+}
+
+/// Builds a submission on this machine, and looks for a small input that it fails on.
+pub fn search(
+    judge: &Judge,
+    problem: &Prepared,
+    submission: &Submission,
+    terms: &Search,
+) -> Result<Option<Counterexample>> {
+    match judge.build(problem.problem(), submission)?.1 {
+        Build::Ready(executable) => shrink::find(problem, &executable, terms),
+        Build::Failed { .. } => Ok(None),
+    }
+}
