@@ -4,6 +4,7 @@ mod answers;
 pub mod generate;
 mod mutants;
 pub mod new;
+pub mod package;
 pub mod save;
 pub mod verify;
 

@@ -136,6 +136,28 @@ pub fn read_folder(root: &Path, budget: &mut Budget, keep: impl Fn(&str) -> bool
     Ok(files)
 }
 
+pub fn names_a_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip") || ending == "kpp")
+}
+
+/// Writes a zip or a folder, as `path` is named. A new folder appears whole or not at all.
+pub fn write_zip_or_folder(path: &Path, files: impl IntoIterator<Item = Result<NamedFile>>) -> Result<()> {
+    if names_a_zip(path) {
+        return write_zip(path, files);
+    }
+    let fill = |folder: &Path| files.into_iter().try_for_each(|file| file?.write_in(folder));
+    if path.exists() {
+        return fill(path);
+    }
+    let fault =
+        |cause| anyhow!("{}: cannot be written ({cause}); check the folder's permissions", path.display());
+    let target = std::path::absolute(path).map_err(fault)?;
+    let parent = target.parent().unwrap_or(&target);
+    let draft = std::fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(fault)?;
+    fill(&draft.path().join("draft"))?;
+    std::fs::rename(draft.path().join("draft"), &target).map_err(fault)
+}
+
 /// Writes a zip. Files that start with `#!` are marked executable.
 pub fn write_zip(path: &Path, files: impl IntoIterator<Item = Result<NamedFile>>) -> Result<()> {
     super::atomic::write_with(path, |out| pack(out, files).map(drop).map_err(std::io::Error::other))

@@ -5,6 +5,7 @@ mod group;
 mod icpc;
 pub mod lock;
 pub mod markdown;
+pub mod write;
 mod model;
 mod native;
 mod package;

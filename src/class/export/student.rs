@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use toml::{Table, Value};
 
 use crate::files::archive::{self, NamedFile};
-use crate::files::{self, atomic, text};
+use crate::files::{self, text};
 use crate::judge::Prepared;
 use crate::problem::{self, Checker, ModelCode, Problem, Program, Protocol, Test};
 
@@ -30,11 +30,7 @@ pub fn write(prepared: &Prepared, with_checker: bool, out: &Path) -> Result<Opti
     };
     let readme = if obstacle.is_some() { include_str!("by_hand.md") } else { include_str!("with_minos.md") };
     files.push(NamedFile::new("README.md", format!("# {}\n\n{readme}", problem.title)));
-    if out.extension().is_some_and(|extension| extension == "zip") {
-        archive::write_zip(out, files.into_iter().map(Ok))?;
-    } else {
-        files.iter().try_for_each(|file| atomic::write(&out.join(&file.name), &file.bytes))?;
-    }
+    archive::write_zip_or_folder(out, files.into_iter().map(Ok))?;
     Ok(obstacle)
 }
 
