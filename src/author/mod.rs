@@ -10,7 +10,7 @@ pub mod verify;
 
 /// How far long work has come.
 pub enum Step<'a> {
-    Judging(crate::judge::Event<'a>),
+    Judging(crate::judge::Event),
     /// Work of unknown length starts.
     Doing(&'a str),
     /// Work on this many items starts.

@@ -49,7 +49,7 @@ impl Progress {
                 self.counting("preparing tests", total);
                 self.step();
             }
-            Event::Preparing { .. } | Event::Tested(_) => self.step(),
+            Event::Preparing { .. } | Event::Tested => self.step(),
             Event::Timing => self.doing("timing the jury's solutions, to set the time limit"),
             Event::Building => self.doing("building"),
             Event::Running { total } => self.counting("running tests", total),

@@ -18,8 +18,11 @@ const BUFFER_BYTES: u64 = 128 * KIB;
 
 #[derive(Clone, Debug)]
 pub enum Data {
-    /// With the cache entry that holds the file, if one does.
-    Path(PathBuf, Option<Entry>),
+    Path {
+        path: PathBuf,
+        /// The cache entry that holds the file, if one does.
+        _kept: Option<Entry>,
+    },
     Bytes(Arc<[u8]>),
     /// A file with no name, such as a program's output.
     File(Arc<File>),
@@ -27,7 +30,7 @@ pub enum Data {
 
 impl From<PathBuf> for Data {
     fn from(path: PathBuf) -> Self {
-        Self::Path(path, None)
+        Self::Path { path, _kept: None }
     }
 }
 
@@ -53,14 +56,14 @@ impl Data {
     pub(super) const IN_ENTRY: &str = "data";
 
     pub(super) fn cached(entry: Entry) -> Self {
-        Self::Path(entry.path().join(Self::IN_ENTRY), Some(entry))
+        Self::Path { path: entry.path().join(Self::IN_ENTRY), _kept: Some(entry) }
     }
 
     /// A reader from the start. Any number may be open at once.
     pub fn open(&self) -> Result<Box<dyn BufRead>> {
         let file = match self {
             Self::Bytes(bytes) => return Ok(Box::new(Cursor::new(bytes.clone()))),
-            Self::Path(path, _) => Arc::new(files::open(path)?),
+            Self::Path { path, .. } => Arc::new(files::open(path)?),
             Self::File(file) => file.clone(),
         };
         // Most tests are tiny, and a large buffer would cost more than reading them.
@@ -70,7 +73,7 @@ impl Data {
 
     pub fn size(&self) -> Result<u64> {
         Ok(match self {
-            Self::Path(path, _) => path.metadata().map_err(|cause| files::unreadable(path, &cause))?.len(),
+            Self::Path { path, .. } => path.metadata().map_err(|cause| files::unreadable(path, &cause))?.len(),
             Self::Bytes(bytes) => bytes.len() as u64,
             Self::File(file) => file.metadata()?.len(),
         })
@@ -107,7 +110,7 @@ impl Data {
 
     pub(super) fn as_input(&self) -> Input<'_> {
         match self {
-            Self::Path(path, _) => Input::Path(path),
+            Self::Path { path, .. } => Input::Path(path),
             Self::Bytes(bytes) => Input::Bytes(bytes),
             Self::File(file) => Input::File(file),
         }

@@ -43,7 +43,7 @@ use crate::sandbox::{Isolation, Sandbox};
 /// Told of progress. `&|_| ()` ignores it.
 pub type Events<'a> = &'a (dyn Fn(Event) + Sync);
 
-pub enum Event<'a> {
+pub enum Event {
     Preparing {
         done: usize,
         total: usize,
@@ -54,7 +54,7 @@ pub enum Event<'a> {
     Running {
         total: usize,
     },
-    Tested(&'a TestResult),
+    Tested,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -125,7 +125,7 @@ impl<'a> Schedule<'a> {
             }
             _ => {}
         }
-        events(Event::Tested(&result));
+        events(Event::Tested);
         result
     }
 }

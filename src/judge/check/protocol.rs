@@ -176,7 +176,7 @@ impl Tools {
 
 /// Lets a program open `data`, and returns the path under which it can.
 fn expose<'a>(request: &mut Request<'a>, name: &str, data: &'a Data) -> OsString {
-    if let Data::Path(path, _) = data
+    if let Data::Path { path, .. } = data
         && let Ok(real) = path.canonicalize()
     {
         request.readable.push(real.clone());
