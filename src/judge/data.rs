@@ -73,7 +73,9 @@ impl Data {
 
     pub fn size(&self) -> Result<u64> {
         Ok(match self {
-            Self::Path { path, .. } => path.metadata().map_err(|cause| files::unreadable(path, &cause))?.len(),
+            Self::Path { path, .. } => {
+                path.metadata().map_err(|cause| files::unreadable(path, &cause))?.len()
+            }
             Self::Bytes(bytes) => bytes.len() as u64,
             Self::File(file) => file.metadata()?.len(),
         })

@@ -5,7 +5,6 @@ mod group;
 mod icpc;
 pub mod lock;
 pub mod markdown;
-pub mod write;
 mod model;
 mod native;
 mod package;
@@ -13,6 +12,7 @@ mod polygon;
 mod solution;
 mod token_rules;
 mod verdict;
+pub mod write;
 
 use std::path::Path;
 

@@ -20,9 +20,7 @@ def words(text: bytes) -> list[bytes]:
 
 
 def close_up_brackets(text: bytes) -> bytes:
-    return re.sub(
-        rb"\([^()\r\n]*\)", lambda found: found[0].translate(None, b" \t\f"), text
-    )
+    return re.sub(rb"\([^()\r\n]*\)", lambda found: found[0].translate(None, b" \t\f"), text)
 
 
 def operate(n: int, m: int, k: int, moves: list[bytes]) -> None:

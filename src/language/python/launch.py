@@ -17,9 +17,7 @@ HEADER_SIZE = 16
 OWN_FRAMES = 2
 
 
-def report(
-    kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None"
-) -> None:
+def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
     """Prints a traceback without this file's frame."""
     trace = trace and trace.tb_next
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
@@ -38,9 +36,7 @@ def prepare() -> "tuple[CodeType, dict[str, object]]":
     *folders, name = sys.argv[0].split("/")[1:]
     sys.argv[0] = "/".join([build, *folders, name])
     home = sys.argv[0].rpartition("/")[0]
-    set_search_path(
-        build, folders, not posix.access(build + "/.minos/several", posix.F_OK)
-    )
+    set_search_path(build, folders, not posix.access(build + "/.minos/several", posix.F_OK))
     for word in ("exit", "quit"):
         setattr(builtins, word, _sitebuiltins.Quitter(word, "Ctrl-D (i.e. EOF)"))
     sys.excepthook = report
@@ -48,9 +44,7 @@ def prepare() -> "tuple[CodeType, dict[str, object]]":
 
     program = type(sys)("__main__")
     vars(program).update(__file__=sys.argv[0], __builtins__=builtins)
-    if folders and (
-        name == "__main__.py" or posix.access(home + "/__init__.py", posix.F_OK)
-    ):
+    if folders and (name == "__main__.py" or posix.access(home + "/__init__.py", posix.F_OK)):
         program.__package__ = folders[-1]
     sys.modules["minos.launch"] = sys.modules["__main__"]
     sys.modules["__main__"] = program
