@@ -9,7 +9,9 @@ fn verifies(problem: &str) {
     let report =
         Report(Desk::new().minos(&["verify", problem, "--json"]).exits(0).json()["problems"][0].clone());
     // Not `time`, whose warnings depend on the machine.
-    for check in ["inputs", "answers", "lock", "samples", "bounds", "checker", "constant", "labels"] {
+    for check in
+        ["inputs", "answers", "lock", "samples", "bounds", "checker", "portable", "constant", "labels"]
+    {
         assert_eq!(report.check(check)["status"], "passed", "{:#}", report.check(check));
     }
     let solutions = report.0["solutions"].as_array().unwrap();

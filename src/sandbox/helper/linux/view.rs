@@ -229,8 +229,8 @@ mod tests {
             ("/opt/tool/cache/build", Show),
             ("/opt/tool/cache/tests", Hide),
         ];
-        let mut view = View::default();
-        view.rules = rules.map(|(path, rule)| (path.into(), rule)).into();
+        let mut view =
+            View { rules: rules.map(|(path, rule)| (path.into(), rule)).into(), ..View::default() };
         view.drop_idle_rules();
         let kept: Vec<_> = view.rules.keys().collect();
         assert_eq!(kept, ["/opt/tool", "/opt/tool/cache", "/opt/tool/cache/build"]);
