@@ -244,6 +244,12 @@ mod tests {
     }
 
     #[test]
+    fn code_after_a_literal_of_several_lines_is_changed_in_its_place() {
+        let found = mutants("\"\"\"Finds\na route.\"\"\"\nok = a < b\n", Family::Python);
+        assert!(found.contains(&"\"\"\"Finds a route.\"\"\" ok = a <= b".to_owned()), "{found:#?}");
+    }
+
+    #[test]
     fn comments_literals_imports_and_type_arguments_are_left_alone() {
         let source = "#include <map>\n// 1 < 2\nvector<vector<bool>> seen; puts(\"3 < 4\");";
         assert_eq!(mutants(source, Family::C), Vec::<String>::new());

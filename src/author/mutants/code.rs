@@ -30,16 +30,17 @@ pub struct Code {
 impl Code {
     pub fn read(source: &str, family: Family) -> Self {
         let code = lexer::code_only(source, family);
-        let (mut tokens, mut start, mut depth) = (Vec::new(), 0, 0_i32);
+        let (mut tokens, mut start, mut end, mut depth) = (Vec::new(), 0, 0, 0_i32);
         for line in code.split_inclusive('\n') {
-            let end = start + line.len();
+            end += line.len();
             let is_preamble = PREAMBLE.iter().any(|word| line.trim_start().starts_with(word));
             while let Some(token) = next_token(source, &code[..end], start, family).filter(|_| !is_preamble) {
                 depth += nesting(&token.text) + i32::from(token.text == "{") - i32::from(token.text == "}");
                 start = token.span.end;
                 tokens.push(token);
             }
-            if family == Family::Python && depth == 0 {
+            // A literal that goes on to a later line leaves `start` past the end of this one.
+            if family == Family::Python && depth == 0 && start <= end {
                 tokens.push(Token { text: "\n".into(), span: end..end });
             }
             start = end.max(start);
