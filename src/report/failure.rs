@@ -43,6 +43,11 @@ pub fn html(tools: &Tools, result: &TestResult) -> String {
     Failure { picture, ..Failure::of(result) }.to_string()
 }
 
+/// The same without the picture, whose caption says whether the output is right.
+pub fn html_undrawn(result: &TestResult) -> String {
+    Failure::of(result).to_string()
+}
+
 /// The same without the picture, for platforms that show only text.
 pub fn plain(result: &TestResult) -> String {
     let Failure { message, hints, panels, .. } = Failure::of(result);

@@ -76,6 +76,11 @@ fn with_full_feedback_a_failure_is_shrunk_and_drawn() {
     let sides =
         between(found, "<pre tabindex=\"0\">\n", "\n").split(' ').map(|side| side.parse::<u32>().unwrap());
     assert!(sides.product::<u32>() <= 9 && found.contains("<svg"), "{found}");
+
+    // A picture of one's own input would give its answer away.
+    ana.post("/problems/A/try", &[("language", "python"), ("code", "print('NO')"), ("input", "1 2\nSE")])
+        .is(303);
+    ana.wait_for("/problems/A", "output not checked").hides("<svg");
 }
 
 #[test]

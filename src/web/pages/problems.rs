@@ -192,14 +192,10 @@ impl TrialShown {
             Ok(results) => (results, String::new()),
             Err(log) => (Vec::new(), log),
         };
-        let mut runs: Vec<Run> =
-            results.iter().map(|it| Run::of(it, Some(&problem.prepared.tools))).collect();
-        for run in runs.iter_mut().filter(|_| trial.own_input) {
-            run.name = "Your input".into();
-            if run.badge.class == "AC" {
-                run.badge = Badge { class: "", text: "Ran; output not checked".into() };
-            }
-        }
+        let run = |it| {
+            if trial.own_input { Run::unchecked(it) } else { Run::of(it, Some(&problem.prepared.tools)) }
+        };
+        let runs = results.iter().map(run).collect();
         Self { done, log, runs }
     }
 }

@@ -80,6 +80,19 @@ pub struct Run {
 }
 
 impl Run {
+    /// A run on a contestant's own input. A picture would check the output, as no trial may.
+    pub fn unchecked(result: &TestResult) -> Self {
+        let run = Self {
+            name: "Your input".into(),
+            story: failure::html_undrawn(result),
+            ..Self::of(result, None)
+        };
+        match result.verdict {
+            Verdict::Ac => Self { badge: Badge { class: "", text: "Ran; output not checked".into() }, ..run },
+            _ => run,
+        }
+    }
+
     pub fn of(result: &TestResult, tools: Option<&Tools>) -> Self {
         let has_story =
             result.evidence.is_some() || (result.verdict != Verdict::Ac && !result.message.is_empty());
