@@ -41,6 +41,8 @@ pub use submissions::Detail;
 use crate::judge::Judge;
 use scoreboard::Standings;
 
+/// With the revision of the state that it was computed from.
+type CachedBoard = Option<(u64, Arc<Standings>)>;
 type Listener = Box<dyn Fn(Notice) + Send + Sync>;
 
 pub struct Contest {
@@ -55,8 +57,8 @@ pub struct Contest {
     seed: Option<String>,
     store: Mutex<store::Store>,
     state: RwLock<State>,
-    /// The public's and the admins', each with the revision of the state that it was computed from.
-    boards: Mutex<[Option<(u64, Arc<Standings>)>; 2]>,
+    /// The public's and the admins'.
+    boards: Mutex<[CachedBoard; 2]>,
     languages: languages::Offer,
     queue: judging::Queue,
     throttles: limits::Throttles,

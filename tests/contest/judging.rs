@@ -35,7 +35,9 @@ fn a_flood_is_cut_off_after_its_burst_and_starves_nobody() {
     let server = Server::start_with(&desk, &["--workers", "1"]);
     let (ana, bo) = (server.user("ana"), server.user("bo"));
     let flood = (0..40).map(|_| ana.try_upload("A", "a.py", SLOW_PY.as_bytes()).unwrap());
-    let accepted = flood.take_while(|reply| reply.status != 429).map(|reply| reply.is(201)).count();
+    let statuses: Vec<u16> = flood.map(|reply| reply.status).take_while(|&status| status != 429).collect();
+    let accepted = statuses.len();
+    assert_eq!(statuses, vec![201; accepted]);
     assert!((20..40).contains(&accepted), "{accepted}");
     let id = bo.earns("A", SUM_PY, "AC");
     let sent = bo.api(&format!("submissions/{id}"))["time"].as_str().unwrap().to_owned();

@@ -79,8 +79,9 @@ async fn json_in<T: DeserializeOwned>(request: Request, team: &Account) -> Resul
     for key in RESERVED {
         Refusal::unless(object[key].is_null(), format!("a team may not set `{key}`; leave it out"))?;
     }
+    let own_id = Value::from(team.id.to_string());
     for key in ["team_id", "from_team_id"] {
-        let is_own = object[key].is_null() || object[key] == team.id.to_string();
+        let is_own = object[key].is_null() || object[key] == own_id;
         Refusal::unless(is_own, format!("`{key}` is not your team's; leave it out"))?;
     }
     serde_json::from_value(object).map_err(unreadable)
