@@ -143,14 +143,13 @@ fn play(teams: &[Client], sent: &mut Vec<Sent>, length: Duration) -> Vec<Duratio
     })
 }
 
-/// Does what the page's script does: on a notice, it waits up to a second and fetches the board.
+/// Does what the page's script does: on a notice, it fetches the board.
 fn watch(team: &Client, mut socket: WebSocket<TcpStream>, seat: usize, end: Instant) -> Vec<Duration> {
     socket.get_ref().set_read_timeout(Some(Duration::from_secs(2))).unwrap();
     let mut times = Vec::new();
     while Instant::now() < end {
         match socket.read() {
             Ok(message) if message.to_text().is_ok_and(|topic| topic == "board") => {
-                thread::sleep(Duration::from_millis(scrambled(seat + times.len()) as u64 % 1000));
                 times.push(fetch_board(team));
             }
             Ok(_) => {}

@@ -11,7 +11,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::broadcast::{self, Receiver, Sender};
-use tokio::time::{Instant, interval};
+use tokio::time::{Instant, interval, sleep_until};
 
 use super::App;
 use super::guards::Visitor;
@@ -36,6 +36,10 @@ impl Hub {
         hub
     }
 
+    fn board_pause(&self) -> Duration {
+        LEAST_BOARD_PAUSE.max(BOARD_PAUSE_PER_SOCKET * self.0.receiver_count() as u32)
+    }
+
     fn send(&self, notice: Notice) {
         // It fails only when no page is open.
         let _ = self.0.send(notice);
@@ -49,8 +53,7 @@ pub async fn keep_time(app: App) {
     loop {
         ticks.tick().await;
         app.contest.tick();
-        let pause = LEAST_BOARD_PAUSE.max(BOARD_PAUSE_PER_SOCKET * app.live.0.receiver_count() as u32);
-        if compared.elapsed() >= pause {
+        if compared.elapsed() >= app.live.board_pause() {
             let standings = app.contest.standings(false);
             if !Arc::ptr_eq(&standings, &announced) && standings != announced {
                 app.live.send(Notice { topic: Topic::Board, audience: Audience::Everyone });
@@ -71,14 +74,24 @@ pub async fn connect(
     let notices = app.live.0.subscribe();
     let upgrade =
         upgrade.read_buffer_size(BUFFER_BYTES).max_message_size(BUFFER_BYTES).max_frame_size(BUFFER_BYTES);
-    upgrade.on_upgrade(move |socket| relay(socket, notices, visitor))
+    upgrade.on_upgrade(move |socket| relay(socket, notices, app.live, visitor))
 }
 
-async fn relay(mut socket: WebSocket, mut notices: Receiver<Notice>, visitor: Visitor) {
+async fn relay(mut socket: WebSocket, mut notices: Receiver<Notice>, hub: Arc<Hub>, visitor: Visitor) {
     let mut pings = tokio::time::interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
+    // Each page hears of the board at its own point in the pause, so that a room does not ask at once.
+    let (point, mut board_due) = (f64::from(getrandom::u32().unwrap_or(0)) / f64::from(u32::MAX), None);
     loop {
         let message = tokio::select! {
+            () = sleep_until(board_due.unwrap_or_else(Instant::now)), if board_due.is_some() => {
+                board_due = None;
+                Message::text(name_of(Topic::Board))
+            }
             notice = notices.recv() => match notice {
+                Ok(Notice { topic: Topic::Board, .. }) => {
+                    board_due.get_or_insert(Instant::now() + hub.board_pause().mul_f64(point));
+                    continue;
+                }
                 Ok(notice) if concerns(notice.audience, &visitor) => Message::text(name_of(notice.topic)),
                 Ok(_) => continue,
                 // Too slow to keep up, so all of the page may be out of date.

@@ -21,7 +21,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::contest::Contest;
 use failure::Reply;
 
-/// Each hash takes 19 MiB, which its thread keeps, so hashes have a few threads of their own.
+/// Each hash takes 46 MiB, so hashes queue for a few threads of their own.
 const HASHING_THREADS: usize = 2;
 const BLOCKING_THREADS: usize = 32;
 

@@ -160,6 +160,10 @@ fn wrong_passwords_are_throttled_without_locking_out_the_room() {
         server.stranger().post("/register", &[("username", &username), ("password", PASSWORD)]).is(303);
     }
     server.user("bo");
+    if let Ok(status) = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())) {
+        let peak_kib: u64 = between(&status, "VmHWM:", "kB").trim().parse().unwrap();
+        assert!(peak_kib < 300 << 10, "the hashes' memory piles up: {peak_kib} KiB");
+    }
     let stored = String::from_utf8_lossy(&server.user("jury").get("/admin/backup.db").bytes).into_owned();
     assert!(stored.contains("$argon2id$") && !stored.contains(PASSWORD));
 }

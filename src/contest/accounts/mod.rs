@@ -20,7 +20,7 @@ pub type AccountId = i64;
 
 /// The account that the server makes where there is no admin.
 const ADMIN: &str = "admin";
-/// Each hash takes 19 MiB while it is computed.
+/// Each hash takes 46 MiB while it is computed.
 const HASHES_AT_ONCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,16 @@
 //! Making, hashing and checking passwords.
 
 use anyhow::{Result, anyhow};
-use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use argon2::{Argon2, Params};
 
 /// Without the letters and digits that look alike on paper.
 const ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+
+/// One pass over 46 MiB, a setting that OWASP recommends. glibc gives a block of this size back to the
+/// system, whereas the default 19 MiB pile up in its heap, by hundreds of MiB when a room signs in.
+const MEMORY_KIB: u32 = 46 * 1024;
 
 /// Three groups of four characters: 59 bits.
 pub fn generate() -> Result<String> {
@@ -16,8 +20,9 @@ pub fn generate() -> Result<String> {
 }
 
 pub fn hash(password: &str) -> Result<String> {
-    let hash = Argon2::default().hash_password(password.as_bytes());
-    Ok(hash.map_err(|cause| anyhow!("a password cannot be hashed: {cause}"))?.to_string())
+    let failed = |cause: &dyn std::fmt::Display| anyhow!("a password cannot be hashed: {cause}");
+    let params = Params::new(MEMORY_KIB, 1, 1, None).map_err(|cause| failed(&cause))?;
+    Ok(Argon2::from(params).hash_password(password.as_bytes()).map_err(|cause| failed(&cause))?.to_string())
 }
 
 pub fn matches(password: &str, hash: &str) -> bool {

@@ -3,8 +3,6 @@
 
 /** The topic that stands for every part. */
 const EVERYTHING = "contest";
-/** Spreads a room's requests for the board over this many milliseconds. */
-const BOARD_SPREAD = 1000;
 const LEAST_PAUSE = 300;
 
 /** @type {Set<string>} */
@@ -71,7 +69,6 @@ async function refresh() {
   if (refreshing) return;
   refreshing = true;
   while (staleTopics.size && !document.hidden) {
-    if (staleTopics.size === 1 && staleTopics.has("board")) await pause(Math.random() * BOARD_SPREAD);
     const topics = [...staleTopics];
     staleTopics.clear();
     if (!partsAbout(topics).length) break;
