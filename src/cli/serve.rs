@@ -13,8 +13,9 @@ use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::{Contest, Opening, Plan, Setup, Slip};
 use crate::files::{self, text};
+use crate::judge::{self, Judge};
 use crate::queue::Queue;
-use crate::{judge, web};
+use crate::web;
 
 const PORT: u16 = 8080;
 
