@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::{Contest, Opening, Plan, Setup, Slip};
 use crate::files::{self, text};
-use crate::judge::{self, Judge};
+use crate::judge;
 use crate::queue::Queue;
 use crate::web;
 
