@@ -58,9 +58,16 @@ fn going_over_the_memory_limit_is_mle() {
 fn memory_is_only_the_programs_own() {
     let mapping = |pause| format!("scan_mapped_input {pause}\n{}", "padding\n".repeat(3 << 20));
     for arena in sandboxed().map(|arena| arena.with_limits("memory = '16MiB'")) {
-        let results = arena.expect_verdicts(&[("touch 12", "AC"), ("reserve 2000", "AC")]);
-        assert!((12.0..14.0).contains(&(number(&results[0], "memory_kib") / 1024.0)), "{}", results[0]);
         arena.expect("yes", &[mapping(0), mapping(50)]);
+        let results = arena.with_limits(SMALL).expect_verdicts(&[("touch 48", "AC"), ("reserve 2000", "AC")]);
+        assert!((47.0..50.5).contains(&(number(&results[0], "memory_kib") / 1024.0)), "{}", results[0]);
+    }
+}
+
+#[test]
+fn the_helpers_own_size_is_never_held_against_a_program() {
+    for arena in sandboxed() {
+        arena.with_limits("memory = '2MiB'").expect_verdicts(&[("touch 1", "AC"), ("touch 48", "MLE")]);
     }
 }
 

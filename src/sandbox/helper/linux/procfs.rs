@@ -52,6 +52,14 @@ pub fn memory_kills() -> u64 {
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
 
+/// The most bytes that the helper itself has had resident.
+pub fn own_peak() -> u64 {
+    let status = read("/proc/self/status".into());
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    kib.unwrap_or(0_u64) * 1024
+}
+
 /// Resident bytes.
 #[derive(Default, PartialEq, Eq, Debug)]
 pub struct Memory {
