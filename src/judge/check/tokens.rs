@@ -93,6 +93,10 @@ fn same_token(
 /// Rust's grammar is the format's, once `inf`, `nan` and overflow are set aside.
 fn number(token: &[u8]) -> Option<f64> {
     let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+    let mut significand = token.iter().take_while(|byte| !matches!(byte, b'e' | b'E'));
+    // A number too small to hold is still not zero.
+    let underflows = number == 0.0 && significand.any(|digit| matches!(digit, b'1'..=b'9'));
+    let number = if underflows { f64::from_bits(1).copysign(number) } else { number };
     (number.is_finite() && token.len() < PIECE).then_some(number)
 }
 
@@ -155,6 +159,9 @@ mod tests {
     fn tolerance_holds_near_zero_and_on_huge_values() {
         assert!(accepts("float_tolerance 1e-6", b"-1e-7", b"0"));
         assert!(!accepts("float_relative_tolerance 1e-6", b"1e-300", b"0"));
+        assert!(!accepts("float_tolerance 0", b"1e-4000", b"0"));
+        assert!(accepts("float_tolerance 1e-9", b"1e-4000", b"0"));
+        assert!(accepts("float_tolerance 0", b"0e5", b"0"));
         assert!(accepts("float_relative_tolerance 1e-6", b"1.0000001e308", b"1e308"));
         assert!(!accepts("float_tolerance 1e-6", b"-1.7e308", b"1.7e308"));
         assert!(!accepts("float_tolerance 1e-6", b"2e999", b"1e999"));
