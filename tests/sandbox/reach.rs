@@ -1,11 +1,12 @@
 //! Promises 3, 4 and 6: a run reaches nothing and shares nothing, and starts only what it may.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::net::TcpListener;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
-use crate::arena::{Arena, Bystander, assert_refused, sandboxed, unprotected};
+use crate::arena::{Arena, Bystander, assert_refused, eventually, sandboxed, unprotected, with_namespaces};
+use crate::lifetime::{PATIENCE, named, unique_name};
 
 #[test]
 fn no_listener_is_reached() {
@@ -48,14 +49,41 @@ fn no_other_process_is_reached() {
     });
 }
 
+/// The first process of the sandbox has a group that began outside it, and so has no number there.
+#[test]
+fn the_sandboxs_own_first_process_is_not_reached() {
+    if let Some(arena) = with_namespaces() {
+        arena.expect("no", &["signal 1"]);
+    }
+}
+
 /// Many systems refuse some of these by themselves, so they are not tried without the sandbox.
 #[test]
-fn terminals_tracing_and_kernel_extras_are_refused() {
-    let session = rustix::process::getsid(None).unwrap().as_raw_pid();
+fn tracing_and_kernel_extras_are_refused() {
     for arena in sandboxed() {
         let bystander = Bystander::start(&arena);
-        let (trace, terminal) = (format!("trace {}", bystander.0.id()), format!("join_session {session}"));
-        arena.expect("no", &[&trace, &terminal, "user_namespace", "io_uring", "key"]);
+        let trace = format!("trace {}", bystander.0.id());
+        arena.expect("no", &[&trace, "user_namespace", "io_uring", "key"]);
+    }
+}
+
+/// Only a process in the session of a terminal can have that terminal as its own.
+#[test]
+fn a_program_is_outside_the_judges_session() {
+    // Seen from here, since a PID namespace shows every outer session as 0.
+    let session = |process: i32| {
+        let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+        stat.rsplit_once(") ").unwrap().1.split(' ').nth(3).unwrap().to_owned()
+    };
+    for arena in sandboxed() {
+        let name = unique_name();
+        arena.pose("yes", &[format!("linger {name}")]);
+        let mut judge = arena.start(&mut arena.judge("probe"));
+        assert!(eventually(PATIENCE, || !named(&name).is_empty()));
+        let sessions = [named(&name)[0].as_raw_pid(), judge.id() as i32].map(session);
+        judge.kill().unwrap();
+        arena.finish(judge);
+        assert_ne!(sessions[0], sessions[1]);
     }
 }
 

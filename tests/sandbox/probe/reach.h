@@ -61,9 +61,6 @@ ATTEMPT(pin) {
     return sched_setaffinity(atoi(argument), sizeof allowed, &allowed) == 0;
 }
 
-// Only a process in the session of a terminal can have it as its own.
-ATTEMPT(join_session) { return getsid(0) == atoi(argument); }
-
 ATTEMPT(shared_segment) { return shmctl(shmget(IPC_PRIVATE, 4096, 0600), IPC_RMID, NULL) == 0; }
 ATTEMPT(semaphore) { return semctl(semget(IPC_PRIVATE, 1, 0600), 0, IPC_RMID) == 0; }
 ATTEMPT(memory_file) { return memfd_create("probe", 0) >= 0; }

@@ -9,7 +9,6 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use libc::{c_long, seccomp_notif, seccomp_notif_resp};
-use rustix::process::{Pid, getpgid};
 
 use super::filter::{CHMOD_CALLS, CLONE_CALLS, Filter};
 use super::landlock::open_path;
@@ -128,12 +127,14 @@ impl<'a> Gate<'a> {
         let group = match target {
             0 => Ok(self.group),
             ..0 => Ok(target.wrapping_neg()),
-            _ => getpgid(Pid::from_raw(target)).map(|group| group.as_raw_pid()),
+            // SAFETY: the call takes no pointer. rustix cannot return the group 0, which kernel threads
+            // have, and processes whose group began outside this PID namespace.
+            _ => checked(unsafe { libc::getpgid(target) }).map(|group| group as i32),
         };
         match group {
             Ok(group) if group == self.group => Answer::Proceed,
             Ok(_) => Answer::Fail(libc::EPERM),
-            Err(error) => Answer::Fail(error.raw_os_error()),
+            Err(error) => Answer::Fail(error.raw_os_error().unwrap_or(libc::ESRCH)),
         }
     }
 
