@@ -12,7 +12,7 @@ const PIECE: usize = 64 * 1024;
 pub fn compare(output: impl BufRead, answer: impl BufRead, rules: &TokenRules) -> io::Result<Option<String>> {
     let (mut output, mut answer) = (Tokens::new(output), Tokens::new(answer));
     loop {
-        skip_what_is_identical(&mut output, &mut answer)?;
+        skip_what_is_alike(&mut output, &mut answer, rules)?;
         if rules.space_sensitive && !same_space(&mut output, &mut answer)? {
             return Ok(Some(format!(
                 "line {}: the spaces or line breaks differ from the answer's",
@@ -42,21 +42,52 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-/// A right output is mostly the answer byte for byte, and that part needs no splitting.
-fn skip_what_is_identical(
+/// A right output is mostly the answer byte for byte, apart from its spacing, and that needs no splitting.
+fn skip_what_is_alike(
     output: &mut Tokens<impl BufRead>,
     answer: &mut Tokens<impl BufRead>,
+    rules: &TokenRules,
 ) -> io::Result<()> {
-    const BLOCK: usize = 512;
-    let (got, expected) = (output.reader.fill_buf()?, answer.reader.fill_buf()?);
-    let blocks =
-        got.chunks_exact(BLOCK).zip(expected.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
-    if let Some(last_space) = got[..blocks * BLOCK].iter().rposition(|&byte| is_space(byte)) {
-        output.line += memchr::memchr_iter(b'\n', &got[..last_space]).count();
-        output.reader.consume(last_space);
-        answer.reader.consume(last_space);
+    let (all_got, all_expected) = (output.reader.fill_buf()?, answer.reader.fill_buf()?);
+    // What is left of each. Neither ever starts inside a token.
+    let (mut got, mut expected) = (all_got, all_expected);
+    loop {
+        let same = common_length(got, expected);
+        let is_gap = |rest: &[u8]| rest.get(same).map(|&byte| is_space(byte));
+        let differs_in_spacing = match (is_gap(got), is_gap(expected)) {
+            (Some(true), Some(true)) => true,
+            (Some(one), Some(other)) => one != other && (same == 0 || is_space(got[same - 1])),
+            _ => false,
+        };
+        if rules.space_sensitive || !differs_in_spacing {
+            let whole_tokens = got[..same].iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
+            (got, expected) = (&got[whole_tokens..], &expected[whole_tokens..]);
+            break;
+        }
+        (got, expected) = (after_spaces(&got[same..]), after_spaces(&expected[same..]));
     }
+    let (from_output, from_answer) = (all_got.len() - got.len(), all_expected.len() - expected.len());
+    output.line += memchr::memchr_iter(b'\n', &all_got[..from_output]).count();
+    output.reader.consume(from_output);
+    answer.reader.consume(from_answer);
     Ok(())
+}
+
+/// How many bytes the two start with in common, leaving out any after the last whole word.
+fn common_length(one: &[u8], other: &[u8]) -> usize {
+    let mut length = 0;
+    for (one, other) in one.as_chunks::<16>().0.iter().zip(other.as_chunks().0) {
+        let difference = u128::from_le_bytes(*one) ^ u128::from_le_bytes(*other);
+        if difference != 0 {
+            return length + difference.trailing_zeros() as usize / 8;
+        }
+        length += one.len();
+    }
+    length
+}
+
+fn after_spaces(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.iter().take_while(|&&byte| is_space(byte)).count()..]
 }
 
 fn same_space(output: &mut Tokens<impl BufRead>, answer: &mut Tokens<impl BufRead>) -> io::Result<bool> {
