@@ -6,6 +6,7 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 
 use crate::arena::{Arena, Bystander, assert_refused, eventually, sandboxed, unprotected, with_namespaces};
+use crate::common::assert_verdict;
 use crate::lifetime::{PATIENCE, named, unique_name};
 
 #[test]
@@ -49,12 +50,15 @@ fn no_other_process_is_reached() {
     });
 }
 
-/// The first process of the sandbox has a group that began outside it, and so has no number there.
+/// As in a container, whose first process has a group that began outside, and so has no number there.
 #[test]
-fn the_sandboxs_own_first_process_is_not_reached() {
-    if let Some(arena) = with_namespaces() {
-        arena.expect("no", &["signal 1"]);
-    }
+fn a_signal_to_a_process_with_no_group_is_refused() {
+    let in_container = r#"exec unshare --pid --fork --mount-proc sh -c '"$@"; exit' sh "$@""#;
+    let arena = with_namespaces().and_then(|_| sandboxed().find(|arena| arena.level == "landlock"));
+    let Some(arena) = arena else { return };
+    arena.pose("no", &["signal 1"]);
+    let judge = &mut arena.minos_after(in_container, &["judge", "problem", "probe", "--json"]);
+    assert_verdict(&arena.judgement(judge), "AC");
 }
 
 /// Many systems refuse some of these by themselves, so they are not tried without the sandbox.

@@ -3,7 +3,7 @@
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use serde_json::Value;
 
-use crate::arena::{Arena, assert_refused, sandboxed, unprotected};
+use crate::arena::{Arena, assert_refused, sandboxed, unprotected, with_namespaces};
 
 const SMALL: &str = "time = '10s'\nmemory = '64MiB'\noutput = '1MiB'";
 
@@ -52,6 +52,14 @@ fn going_over_the_memory_limit_is_mle() {
         arena.expect_verdicts(&[("touch_after_main_thread 100", "MLE"), ("recurse 400", "MLE")]);
     }
     unprotected().with_limits(SMALL).expect("yes", &hogs);
+}
+
+/// Such a program is over only by its page tables and its runtime, and only as it ends.
+#[test]
+fn an_array_the_size_of_the_limit_is_always_mle() {
+    if let Some(arena) = with_namespaces() {
+        arena.with_limits("time = '10s'\nmemory = '512MiB'").expect_verdicts(&[("touch 512", "MLE"); 6]);
+    }
 }
 
 #[test]

@@ -27,6 +27,8 @@ pub struct Meter {
     previous_total: u64,
     /// The most that one process had resident in mapped files.
     mapped: u64,
+    /// The most that one process had in page tables, which the kernel's peak leaves out.
+    page_tables: u64,
     /// The machine's count at the first sample.
     memory_kills: Option<u64>,
 }
@@ -47,6 +49,7 @@ impl Meter {
             memory: 0,
             previous_total: 0,
             mapped: 0,
+            page_tables: 0,
             memory_kills: None,
         }
     }
@@ -72,6 +75,7 @@ impl Meter {
             // Any other shared pages are mapped input or scratch files.
             let shared = memory.shared.min(shared_asked);
             self.mapped = self.mapped.max(memory.files + memory.shared - shared);
+            self.page_tables = self.page_tables.max(memory.page_tables);
             total += memory.private + memory.page_tables;
             shared_total += shared;
             largest = largest.max(memory.private + memory.page_tables + shared);
@@ -100,7 +104,7 @@ impl Meter {
     pub fn conclude(&mut self, reaped: Reaped) {
         self.cpu = self.cpu.max(reaped.cpu);
         self.pass_time(Activity::Asleep);
-        let mut peak = reaped.resident.saturating_sub(self.mapped);
+        let mut peak = reaped.resident.saturating_sub(self.mapped) + self.page_tables;
         if peak > self.limits.memory {
             // The input may have been mapped since the last sample.
             peak = peak.saturating_sub(self.input_size.saturating_sub(self.mapped));
