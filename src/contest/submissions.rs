@@ -3,7 +3,9 @@
 use anyhow::Result;
 use bytesize::ByteSize;
 
-use super::{Account, Audience, Change, Contest, ContestProblem, Millis, Refusal, Submitted, Topic, limits};
+use super::{
+    Account, Audience, Change, Contest, ContestProblem, Millis, Refusal, Scoring, Submitted, Topic, limits,
+};
 use crate::judge::Judgement;
 use crate::language::{Source, Submission};
 
@@ -86,7 +88,7 @@ impl Contest {
         let submitted = self.submitted(id, viewer)?;
         let mut judgement = submitted.current().map(|attempt| self.judgement(attempt.id)).transpose()?;
         if let Some(judgement) = judgement.as_mut().filter(|_| !viewer.is_admin()) {
-            redact(judgement, self.explains());
+            redact(judgement, self.explains(), self.plan.scoring);
         }
         Ok(Detail { source: self.store().source(id)?, submitted, judgement })
     }
@@ -98,10 +100,15 @@ impl Contest {
 }
 
 /// Removes what a contestant may not see, so that no page can show it by a slip.
-fn redact(judgement: &mut Judgement, explain: bool) {
+fn redact(judgement: &mut Judgement, explain: bool, scoring: Scoring) {
     judgement.error = None;
     if !explain {
         judgement.tests.clear();
+    }
+    if !explain && scoring == Scoring::Icpc {
+        // Points would tell how far the submission got.
+        judgement.score = if judgement.is_solved() { judgement.max_score } else { 0.0 };
+        judgement.groups.clear();
     }
     for test in &mut judgement.tests {
         if !test.public {

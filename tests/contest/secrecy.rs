@@ -64,6 +64,17 @@ fn problems_and_their_files_are_hidden_before_the_start() {
 }
 
 #[test]
+fn a_bare_verdict_comes_with_points_only_under_ioi_scoring() {
+    for (scoring, score, groups) in [("icpc", 0, 0), ("ioi", 50, 2)] {
+        let desk = cup(&format!("duration = '1h'\nscoring = '{scoring}'"));
+        let server = Server::start(&desk);
+        let ana = server.user("ana");
+        let result = ana.api(&format!("submissions/{}/result", ana.earns("sum", WRONG_PY, "WA")));
+        assert_eq!((&result["score"], result["groups"].as_array().unwrap().len()), (&json!(score), groups));
+    }
+}
+
+#[test]
 fn a_hidden_test_never_shows_and_a_sample_waits_for_the_end() {
     let desk = cup("duration = '1h'");
     desk.write_all(&[("sum/tests/secret/1.in", "7070707 1\n"), ("sum/tests/secret/1.ans", "7070708\n")]);
