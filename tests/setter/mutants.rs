@@ -42,7 +42,7 @@ fn a_survivor_comes_with_the_test_that_kills_it() {
     desk.minos(&["verify", "p", "--only", "mutants"])
         .exits(0)
         .says("3 of 4 killed, 0 wrong but alive, 1 with no difference found")
-        .says("accepted/small.py:1 with `spare = 0` as `spare = 1`: no difference found");
+        .says("accepted/small.py:1 with `spare = 0` as `spare = 1`: no difference found on ");
 }
 
 #[test]

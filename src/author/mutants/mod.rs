@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use self::pool::{Mutant, Pool};
 use super::Step;
-use crate::judge::shrink::{self, Counterexample, Search};
+use crate::judge::shrink::{self, Counterexample, Findings, Search};
 use crate::judge::{Judge, Judgement, Prepared, try_in_parallel};
 use crate::language::{Build, Executable, Unjudgeable};
 use crate::problem::{Solution, Verdict};
@@ -52,6 +52,20 @@ pub struct Survivor {
     pub input: Option<String>,
     pub verdict: Option<Verdict>,
     pub message: Option<String>,
+    /// How many inputs the search judged it on.
+    #[serde(skip)]
+    pub tried: usize,
+}
+
+impl Survivor {
+    fn note(&mut self, findings: Findings) {
+        self.tried += findings.tried;
+        if let Some(Counterexample { input, mut result }) = findings.counterexample {
+            result.reveal();
+            (self.input, self.verdict, self.message) =
+                (Some(input), Some(result.verdict), Some(result.message));
+        }
+    }
 }
 
 impl fmt::Display for Survivor {
@@ -65,7 +79,7 @@ impl fmt::Display for Survivor {
 enum Fate {
     Uncompiled,
     KilledBy(usize),
-    Survived(Option<Counterexample>),
+    Survived(Executable, Box<Findings>),
     OutOfTime,
 }
 
@@ -83,6 +97,8 @@ struct State<'a> {
     /// How many mutants each test has killed.
     kills: Vec<usize>,
     hunt: Hunt,
+    /// The survivors with no difference found, by their places in the hunt.
+    suspects: Vec<(usize, Executable)>,
 }
 
 pub fn hunt<'a>(
@@ -97,9 +113,10 @@ pub fn hunt<'a>(
     let pool = Pool::of(judge.languages(), originals)?;
     let can_search = shrink::has_fresh_inputs(&problem.tools);
     let hunt = Hunt { untried: pool.len(), searched: can_search, ..Hunt::default() };
-    let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], hunt });
+    let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], hunt, suspects: Vec::new() });
     let hunter = Hunter { judge, problem, started, budget, can_search, state };
     try_in_parallel(&vec![(); jobs], jobs, |()| hunter.work(progress))?;
+    hunter.search_again(jobs, progress)?;
     let mut hunt = hunter.state.into_inner().unwrap_or_else(PoisonError::into_inner).hunt;
     hunt.survivors.sort_by_key(|it| (it.solution.clone(), it.file.clone(), it.line, it.after.clone()));
     Ok(hunt)
@@ -151,7 +168,8 @@ impl<'a> Hunter<'a> {
                 return Ok(Fate::KilledBy(index));
             }
         }
-        self.search(&executable).map(Fate::Survived)
+        let findings = self.search(&executable, self.first_search_time(), None)?;
+        Ok(Fate::Survived(executable, findings.into()))
     }
 
     /// Each test with the original's score on it: first those that kill most for their time, then the quickest.
@@ -169,12 +187,31 @@ impl<'a> Hunter<'a> {
         ranked.into_iter().map(|(_, index, score)| (index, score)).collect()
     }
 
-    fn search(&self, survivor: &Executable) -> Result<Option<Counterexample>> {
-        let budget = (self.budget / SEARCH_SHARE).clamp(SEARCH_TIME[0], SEARCH_TIME[1]);
+    fn first_search_time(&self) -> Duration {
+        (self.budget / SEARCH_SHARE).clamp(SEARCH_TIME[0], SEARCH_TIME[1])
+    }
+
+    fn search(&self, survivor: &Executable, budget: Duration, seed: Option<u64>) -> Result<Findings> {
         match self.can_search {
-            true => shrink::find(self.problem, survivor, &Search { budget, ..Search::default() }),
-            false => Ok(None),
+            true => shrink::stress(self.problem, survivor, &Search { budget, seed, ..Search::default() }),
+            false => Ok(Findings::default()),
         }
+    }
+
+    /// Once every mutant is judged, the survivors share what is left of the budget, on other inputs.
+    fn search_again(&self, jobs: usize, progress: &(dyn Fn(Step) + Sync)) -> Result<()> {
+        let suspects = std::mem::take(&mut self.state().suspects);
+        let share = self.time_left() / suspects.len().div_ceil(jobs).max(1) as u32;
+        if share < SEARCH_TIME[0] {
+            return Ok(());
+        }
+        try_in_parallel(&suspects, jobs, |(place, executable)| {
+            progress(Step::Doing(&self.tally()));
+            let findings = self.search(executable, share, Some(1))?;
+            self.state().hunt.survivors[*place].note(findings);
+            Ok(())
+        })
+        .map(drop)
     }
 }
 
@@ -188,11 +225,13 @@ impl State<'_> {
                 self.kills[test] += 1;
                 self.hunt.killed += 1;
             }
-            Fate::Survived(None) => self.hunt.survivors.push(mutant.as_survivor()),
-            Fate::Survived(Some(Counterexample { input, mut result })) => {
-                result.reveal();
-                let (input, verdict, message) = (Some(input), Some(result.verdict), Some(result.message));
-                self.hunt.survivors.push(Survivor { input, verdict, message, ..mutant.as_survivor() });
+            Fate::Survived(executable, findings) => {
+                let mut survivor = mutant.as_survivor();
+                survivor.note(*findings);
+                if survivor.input.is_none() {
+                    self.suspects.push((self.hunt.survivors.len(), executable));
+                }
+                self.hunt.survivors.push(survivor);
             }
         }
         self.hunt.untried -= 1;

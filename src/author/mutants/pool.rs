@@ -35,6 +35,7 @@ impl Mutant<'_> {
             input: None,
             verdict: None,
             message: None,
+            tried: 0,
         }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{Outcome, Plan, Status, Subject};
 use crate::author::mutants::{self, Hunt, Original, Survivor};
 use crate::author::save::{self, Saved};
+use crate::files::text;
 use crate::problem::{Solution, Verdict};
 
 pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcome> {
@@ -30,15 +31,17 @@ pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcom
     );
     let remedy =
         save(subject, &wrong)?.unwrap_or_else(|| "add each input as a test; --save does that".into());
-    let note =
-        if hunt.searched { "" } else { " on the tests, and there is no generator and solver to search with" };
+    let reach = |survivor: &Survivor| match hunt.searched {
+        true => format!("on {}", text::count(survivor.tried, "input")),
+        false => "on the tests, and there is no generator and solver to search with".to_owned(),
+    };
     let starved = (judged == 0 && hunt.untried > 0).then(|| "no mutant was judged in the time".to_owned());
     Ok(Outcome::examined(summary)
         .with(subject.rule_of_thumb(), wrong.into_iter().map(failure), &remedy)
         .with(Status::Warning, starved, "give a larger --budget")
         .with(
             Status::Passed,
-            alike.into_iter().map(|survivor| format!("{survivor}: no difference found{note}")),
+            alike.into_iter().map(|survivor| format!("{survivor}: no difference found {}", reach(survivor))),
             "",
         ))
 }
