@@ -3,7 +3,7 @@
 use crate::files::text;
 
 pub const FLUSH: &str = "flush the output after each line (`flush=True` in Python, `endl` in C++, `flush()` in Java), \
-                         and read only what the interactor sends";
+                         and read only what the interactor sends; if every program ends so, the interactor must flush";
 
 const PROMPT_WORDS: [&str; 5] = ["enter", "input", "please", "type", "请输入"];
 

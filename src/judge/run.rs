@@ -217,8 +217,10 @@ impl<'a> Run<'a> {
     }
 
     fn hints(&self, case: &Case, pass: &Pass) -> Result<Vec<String>> {
-        let mut found = self.executable.hints(&pass.outcome.stderr);
         let problem = self.problem.problem();
+        // What a program suffers once the interactor has rejected it and left is no cause.
+        let was_left = problem.interactor.is_some() && pass.ruling.is_some();
+        let mut found = self.executable.hints(if was_left { &[] } else { &pass.outcome.stderr });
         if pass.deadlocked {
             found.push(hints::FLUSH.into());
         } else if problem.interactor.is_some() || problem.passes.is_some() {

@@ -69,7 +69,8 @@ fn a_missing_flush_gets_a_hint_and_a_failure_a_transcript() {
     desk.write("quiet.py", "import sys; sys.stdout.write('50\\n'); sys.stdin.readline()");
     desk.minos(&["judge", "p", "quiet.py"]).exits(1).says("TLE").says("flush");
     desk.write("stubborn.py", "while True: print(99, flush=True); input()");
-    desk.minos(&["judge", "p", "stubborn.py"]).exits(1).says("> 99").says("< <");
+    let ran = desk.minos(&["judge", "p", "stubborn.py"]).exits(1).says("> 99").says("< <");
+    assert!(!ran.stdout.contains("end of its input"), "{}", ran.stdout);
 }
 
 #[test]
