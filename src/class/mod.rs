@@ -16,7 +16,9 @@ mod records;
 mod roster;
 mod run;
 mod shrinking;
+pub mod similar;
 pub mod terminal;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
@@ -104,10 +106,11 @@ impl Class {
             [(index, _)] => Ok(index),
             [] => {
                 let known = students().flat_map(|student| [student.id.as_str(), &student.name]);
-                bail!(
-                    "no student is `{wanted}`; did you mean `{}`?",
-                    text::nearest(wanted, known).unwrap_or_default()
-                )
+                let holds_it = |known: &&str| letters(known).contains(&letters(wanted));
+                match known.clone().find(holds_it).or_else(|| text::alike(wanted, known)) {
+                    Some(like) => bail!("no student is `{wanted}`; did you mean `{like}`?"),
+                    None => bail!("no student is `{wanted}`; --dry-run lists their names and ids"),
+                }
             }
             _ => {
                 let ids: Vec<&str> = found.iter().map(|(_, student)| student.id.as_str()).collect();
@@ -136,39 +139,4 @@ impl Class {
         }
         Ok(())
     }
-
-    fn find_warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let platform = self.intake.platform;
-        let mut attempts = self.members.iter().flat_map(|member| &member.student.attempts);
-        if self.assignment.late.is_set() && !attempts.any(|attempt| attempt.time.is_some()) {
-            warnings.push(match platform {
-                Platform::Canvas => "Canvas gives no times, so only work that it marks LATE counts as late".into(),
-                Platform::Moodle => {
-                    "Moodle's zip has no times, so nobody counts as late; give its grading worksheet as --roster".into()
-                }
-                _ => format!("{} gives no times, so nobody counts as late", platform.name()),
-            });
-        }
-        match (platform, &self.import) {
-            (Platform::Moodle, None) => {
-                warnings.push("for a file to upload, give Moodle's grading worksheet as --roster".into())
-            }
-            (Platform::Blackboard, None) => {
-                warnings.push(
-                    "for a file to upload, give the sheet from Blackboard's Grade Center as --roster".into(),
-                );
-            }
-            (Platform::Canvas, None) => {
-                warnings.push("Canvas imports no grades for anonymous submissions".into())
-            }
-            (_, import) => warnings.extend(import.iter().filter_map(|import| import.warning.clone())),
-        }
-        if !self.intake.ignored.is_empty() {
-            let names = text::shorten(&self.intake.ignored.join(", "), 300);
-            warnings.push(format!("not taken as anyone's work: {names}"));
-        }
-        warnings
-    }
 }
-pub mod similar;

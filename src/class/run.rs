@@ -11,7 +11,7 @@ use super::judging::Bench;
 use super::output::{Folder, Output, Written};
 use super::plan::{Candidate, Plan};
 use super::{Class, Grade, Move, Status};
-use crate::judge::{Event, Judge, map_in_parallel};
+use crate::judge::{Event, Judge, map_in_parallel, shrink};
 use crate::queue::{Packed, Queue};
 
 pub struct Settings<'a> {
@@ -59,6 +59,13 @@ pub fn run(
         "the problems or their weights have changed since the last run; grade everyone once, without --only"
     );
     let problems = prepare(class, queue, progress)?;
+    let unexplained = problems.iter().filter(|it| !class.assignment.show_hidden && has_only_secrets(it));
+    for problem in unexplained {
+        let name = &problem.problem().name;
+        progress(Progress::Warning(format!(
+            "{name} has no public test, so feedback cannot show a failure; put some in tests/sample/, or give --show-hidden"
+        )));
+    }
     let bench = Bench { class, judge, queue, problems, records: &records, jobs: settings.jobs, progress };
 
     let chosen = class.chosen(&settings.only);
@@ -117,6 +124,10 @@ fn prepare(class: &Class, queue: &Queue, progress: &(dyn Fn(Progress) + Sync)) -
         prepared
     };
     class.assignment.tasks.iter().map(prepare).collect()
+}
+
+fn has_only_secrets(problem: &Packed) -> bool {
+    !shrink::has_fresh_inputs(&problem.tools) && problem.problem().tests.iter().all(|test| !test.public)
 }
 
 fn has_problems_of(class: &Class, grade: &Grade) -> bool {

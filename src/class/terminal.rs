@@ -96,6 +96,10 @@ pub fn summary(summary: &Summary) -> String {
         lines.push(format!("  {}: {}", name(&grade.student, &grade.id), printable_line(&why)));
     }
     lines.extend((review > MOST_CONCERNS).then(|| format!("  and {} more", review - MOST_CONCERNS)));
+    lines.extend(unearned(summary).map(|name| {
+        let doubt = format!("Nobody earned a point on {}. Is it the right problem?", printable_line(name));
+        paint(WARN, &doubt)
+    }));
     lines.push(format!(
         "Judged {}; {} unchanged since the last run.",
         count(summary.judged, "program"),
@@ -119,4 +123,19 @@ pub fn summary(summary: &Summary) -> String {
             .map(|(path, (_, purpose))| format!("  {path:width$}  {}", printable_line(purpose))),
     );
     lines.join("\n") + "\n"
+}
+
+/// The problems on which several programs were judged, all for nothing.
+fn unearned(summary: &Summary) -> impl Iterator<Item = &str> {
+    let problems = summary.grades.first().map_or(&[][..], |grade| &grade.problems);
+    let is_unearned = |index: usize| {
+        let judged =
+            summary.grades.iter().map(|grade| &grade.problems[index]).filter(|it| it.verdict.is_some());
+        judged.clone().count() > 1 && judged.clone().all(|it| it.score == Some(0.0) && it.max_score > 0.0)
+    };
+    problems
+        .iter()
+        .enumerate()
+        .filter(move |(index, _)| is_unearned(*index))
+        .map(|(_, part)| part.name.as_str())
 }

@@ -48,24 +48,45 @@ fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyhow::Error {
     anyhow!(
         "{}, line {line}: {cause}; {}\n    {}",
         path.display(),
-        remedy(&cause, typed),
+        remedy(&cause, typed, text.lines().take(line - 1).any(|above| above.trim_start().starts_with('['))),
         text::shorten(typed.trim(), 100)
     )
 }
 
-fn remedy(cause: &str, typed: &str) -> String {
+fn remedy(cause: &str, typed: &str, is_in_table: bool) -> String {
     // serde quotes the unknown word first, and then each word that it knows.
     let mut quoted = cause.split('`').skip(1).step_by(2);
+    let (key, value) =
+        typed.split_once('=').map_or((typed.trim(), ""), |(key, value)| (key.trim(), value.trim()));
     if cause.starts_with("unknown")
-        && let Some(nearest) = quoted.next().and_then(|word| text::nearest(word, quoted))
+        && let Some(word) = quoted.next()
+        && let Some(nearest) = text::nearest(word, quoted)
     {
-        format!("did you mean `{nearest}`?")
+        let is_astray =
+            is_in_table && cause.starts_with("unknown key") && text::alike(word, [nearest]).is_none();
+        let or_move =
+            if is_astray { " If it is a key of the whole file, move it above the first [table]" } else { "" };
+        format!("did you mean `{nearest}`?{or_move}")
     } else if typed.contains(['“', '”', '‘', '’']) {
         "replace the curly quotes with straight ones".into()
     } else if typed.contains('\u{a0}') {
         "replace the no-break spaces with plain ones".into()
     } else if cause.starts_with("missing key") {
         "add it".into()
+    } else if value.contains('\\') && value.contains('"') {
+        "write / in place of \\ in a path, or put the text in 'single quotes'".into()
+    } else if key.starts_with('[') && (cause.starts_with("duplicate key") || cause.ends_with("a sequence")) {
+        format!("write it once, or for a list of such tables write [{key}] above each")
+    } else if cause.starts_with("unclosed table") && key.ends_with(']') {
+        r#"quote a name that has spaces or accents, as in [table."two words"]"#.into()
+    } else if cause.ends_with("expected a map") && !value.is_empty() {
+        format!("say what it is for, as in {key} = {{ name = {} }}", text::shorten(value, 40))
+    } else if cause.ends_with("expected a sequence") && !value.is_empty() {
+        format!("write a list, as in {key} = [{}]", text::shorten(value, 40))
+    } else if value.starts_with(|digit: char| digit.is_ascii_digit())
+        && value.matches(['/', '.']).count() == 2
+    {
+        "write a date with the year first, as in 2027-01-08T23:59:00".into()
     } else {
         "correct this line".into()
     }

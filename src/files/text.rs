@@ -56,8 +56,16 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// The known word that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |candidate: &str| strsim::jaro_winkler(&word.to_lowercase(), candidate);
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    known.into_iter().max_by(|a, b| likeness(word, a).total_cmp(&likeness(word, b)))
+}
+
+/// The nearest known word, if it is near at all.
+pub fn alike<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(word, known).filter(|nearest| likeness(word, nearest) > 0.7)
+}
+
+fn likeness(one: &str, other: &str) -> f64 {
+    strsim::jaro_winkler(&one.to_lowercase(), &other.to_lowercase())
 }
 
 #[cfg(test)]

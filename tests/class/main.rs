@@ -10,6 +10,7 @@ mod folders;
 mod platforms;
 mod reruns;
 mod rosters;
+mod slips;
 
 use std::collections::BTreeMap;
 use std::io::Read;

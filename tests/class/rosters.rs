@@ -39,6 +39,30 @@ fn a_roster_that_would_mislead_is_refused() {
 }
 
 #[test]
+fn work_under_part_of_a_name_is_settled_by_renaming_it() {
+    let desk = Desk::with_sum();
+    desk.write_all(&[
+        ("in/Al Ek.py", SUM_PY),
+        ("in/ed_hw1.py", SUM_PY),
+        ("roster.csv", "name\nAl Ek\nEd Park\n"),
+    ]);
+    desk.grade("in", &["--roster", "roster.csv"]);
+    desk.assert_noted("Ed Park", "if so, name it `Ed Park`");
+    std::fs::rename(desk.path("in/ed_hw1.py"), desk.path("in/Ed Park.py")).unwrap();
+    desk.grade("in", &["--roster", "roster.csv"]);
+    assert_eq!(desk.grades(), ["Al Ek|100|graded", "Ed Park|100|graded"]);
+}
+
+#[test]
+fn a_numbered_copy_may_be_a_second_try() {
+    let desk = Desk::with_sum();
+    let names = ["al", "al (1)", "bo", "bo - Copy", "cy", "cy(2)", "di (1)"];
+    names.into_iter().for_each(|name| drop(desk.write(&format!("in/{name}.py"), SUM_PY)));
+    desk.grade("in", &[]).says("1 graded, 0 missing, 6 to review");
+    desk.assert_noted("al", "`al` and `al (1)` may be one student's");
+}
+
+#[test]
 fn nobody_is_missing_while_unlisted_work_may_be_theirs() {
     let desk = Desk::with_sum();
     desk.write_all(&[("in/Ek, Al.py", SUM_PY), ("in/bo_lee.py", SUM_PY), ("in/cywu_final.py", SUM_PY)]);

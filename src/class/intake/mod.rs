@@ -117,6 +117,7 @@ impl Intake {
                 intake.title = blackboard::identify(&intake.store, &wrapper, &mut students)
             }
             Platform::Gradescope => students = gradescope::identify(&intake.store, &wrapper, students)?,
+            Platform::Folder => doubt_copies(&mut students),
             _ => (),
         }
         ensure!(
@@ -178,6 +179,22 @@ impl Student {
             self.attempts.len() - 1
         });
         &mut self.attempts[index]
+    }
+}
+
+/// Browsers and file managers save a second `ana.py` as `ana (1).py` or `ana - Copy.py`.
+fn doubt_copies(students: &mut [Student]) {
+    let places: BTreeMap<String, usize> =
+        students.iter().map(|student| student.id.clone()).zip(0..).collect();
+    for (copy, &place) in &places {
+        let numbered = copy.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let numbered = numbered.filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(name, _)| name);
+        let name = numbered.or_else(|| copy.strip_suffix(" - Copy")).or_else(|| copy.strip_suffix(" copy"));
+        if let Some((name, &original)) = name.and_then(|name| places.get_key_value(name.trim_end())) {
+            let doubt = format!("`{name}` and `{copy}` may be one student's; remove or rename one");
+            students[place].doubt = Some(doubt.clone());
+            students[original].doubt = Some(doubt);
+        }
     }
 }
 

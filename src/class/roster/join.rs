@@ -53,6 +53,14 @@ fn name_keys(name: &str) -> Vec<String> {
     [Some(name), turned.as_deref()].into_iter().flatten().map(letters).filter(|key| !key.is_empty()).collect()
 }
 
+/// A file may bear only a first name or a surname: `ed_hw1` may be Ed Park's.
+fn words(name: &str) -> HashSet<String> {
+    name.split(|letter: char| !letter.is_alphabetic())
+        .map(letters)
+        .filter(|word| word.chars().count() > 1)
+        .collect()
+}
+
 fn known_as(student: &Student) -> Vec<String> {
     [&student.id].into_iter().chain(&student.email).flat_map(|id| id_keys(id)).collect()
 }
@@ -229,7 +237,8 @@ fn add_absent(members: &mut Vec<Member>, absent: Vec<Person>) {
     let mut unlisted = Vec::new();
     for member in members.iter_mut().filter(|member| member.rows.is_empty()) {
         member.remark = Some("not on the roster".into());
-        unlisted.push((member.student.id.clone(), name_keys(&member.student.name)));
+        let Student { id, name, .. } = &member.student;
+        unlisted.push((id.clone(), name_keys(name), words(name)));
     }
     let mut taken: HashSet<String> = members.iter().map(|member| member.student.id.clone()).collect();
     for person in absent {
@@ -242,9 +251,15 @@ fn add_absent(members: &mut Vec<Member>, absent: Vec<Person>) {
                 own == key || (key.len() > 2 && own.len() > 2 && (own.contains(key) || key.contains(own)))
             })
         };
-        let alike = unlisted.iter().find(|(_, keys)| keys.iter().any(is_alike));
-        let doubt = alike.map(|(other, _)| {
-            format!("sent nothing, unless the work of `{other}`, who is not on the roster, is theirs")
+        let own_words = words(&person.name);
+        let alike = unlisted
+            .iter()
+            .find(|(_, keys, words)| keys.iter().any(is_alike) || !words.is_disjoint(&own_words));
+        let doubt = alike.map(|(other, ..)| {
+            format!(
+                "sent nothing, unless the work of `{other}`, who is not on the roster, is theirs; \
+                 if so, name it `{id}`, and if not, set their `total`"
+            )
         });
         let mut member = Member {
             student: Student { name: id.clone(), id, doubt, ..Student::default() },
