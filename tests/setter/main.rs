@@ -7,7 +7,6 @@ mod bundled;
 mod checker;
 mod checks;
 mod generate;
-mod guide;
 mod labels;
 mod model;
 mod mutants;
