@@ -54,8 +54,8 @@ fn no_other_process_is_reached() {
 #[test]
 fn a_signal_to_a_process_with_no_group_is_refused() {
     let in_container = r#"exec unshare --pid --fork --mount-proc sh -c '"$@"; exit' sh "$@""#;
-    let arena = with_namespaces().and_then(|_| sandboxed().find(|arena| arena.level == "landlock"));
-    let Some(arena) = arena else { return };
+    let Some(mut arena) = with_namespaces() else { return };
+    arena.level = "landlock";
     arena.pose("no", &["signal 1"]);
     let judge = &mut arena.minos_after(in_container, &["judge", "problem", "probe", "--json"]);
     assert_verdict(&arena.judgement(judge), "AC");
