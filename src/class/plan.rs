@@ -180,8 +180,7 @@ fn drop_counters(files: &mut [SourceFile]) {
 }
 
 pub(super) fn hash(Submission { source, language, entry, encoding }: &Submission) -> String {
-    let key = Key::new().with(format!("{:?}", (language, entry, encoding)));
-    source.files.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes)).hex()
+    Key::new().with(format!("{:?}", (language, entry, encoding))).with_files(&source.files).hex()
 }
 
 /// Drops a remedy that needs a flag of `minos judge`; here the assignment file has that job.

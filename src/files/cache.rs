@@ -15,6 +15,8 @@ use bytesize::ByteSize;
 use etcetera::BaseStrategy;
 use walkdir::WalkDir;
 
+use super::archive::NamedFile;
+
 const DEFAULT_SIZE_LIMIT: u64 = 2 * super::GIB;
 const BLOCK: u64 = 4096;
 // Names of our own, since `MINOS_CACHE` may be a folder that holds other things.
@@ -41,6 +43,11 @@ impl Key {
     pub fn with_all<P: AsRef<[u8]>>(self, parts: impl IntoIterator<Item = P>) -> Self {
         let parts = parts.into_iter().fold(Key::new(), Key::with);
         self.with(parts.hex())
+    }
+
+    /// Adds each file's name and contents.
+    pub fn with_files(self, files: &[NamedFile]) -> Self {
+        files.iter().fold(self, |key, file| key.with(&file.name).with(&file.bytes))
     }
 
     pub fn with_file(self, path: &Path) -> Result<Self> {

@@ -70,7 +70,7 @@ impl Prepared {
 }
 
 pub(super) fn with_folder(key: Key, folder: &Path) -> Result<Key> {
-    Ok(program::files_at(folder)?.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes)))
+    Ok(key.with_files(&program::files_at(folder)?))
 }
 
 impl Tools {

@@ -60,8 +60,7 @@ impl Script {
             toolchain: toolchains.iter().flat_map(|toolchain| toolchain.for_building.clone()).collect(),
             ..Request::default()
         };
-        let key = sources.iter().fold(Key::new(), |key, file| key.with(&file.name).with(&file.bytes));
-        let key = key.with_all(toolchains.iter().map(|toolchain| &toolchain.key));
+        let key = Key::new().with_files(&sources).with_all(toolchains.iter().map(|toolchain| &toolchain.key));
         let fill = |built: &Path| build_in(judge, &sources, Request { limits, ..base.clone() }, built);
         Ok(Self { key: key.hex(), built: judge.cache.get_or_make("script", &key, fill)?, base })
     }

@@ -36,8 +36,8 @@ fn slowest_run(problem: &Prepared, events: Events) -> Result<Duration> {
         let Ok(submission) = submission_of(&solution.program) else { continue };
         let Ok(program) = judge.languages().examine(&submission) else { continue };
         let Ok(toolchain) = judge.builder().toolchain(&program.language) else { continue };
-        let sources = submission.source.files.iter().map(|file| &file.bytes);
-        key = key.with(&toolchain.version).with_all(sources).with(format!("{:?}", solution.timed_tests));
+        let settings = format!("{:?}", (&toolchain.version, &submission.entry, &solution.timed_tests));
+        key = key.with(settings).with_files(&submission.source.files);
         timed.push((submission, solution.timed_tests.clone()));
     }
     let entry = judge.cache().get_or_make("slowest", &key, |folder: &Path| {

@@ -20,7 +20,7 @@ pub(super) static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference")
 
 /// Stands for the bundled models in cache keys.
 static REFERENCE_KEY: LazyLock<String> =
-    LazyLock::new(|| Key::new().with_all(embedded::files(&REFERENCE).iter().map(|file| &file.bytes)).hex());
+    LazyLock::new(|| Key::new().with_files(&embedded::files(&REFERENCE)).hex());
 
 type Built = Arc<OnceLock<Result<Executable, String>>>;
 

@@ -17,7 +17,7 @@ pub fn bundled_names() -> Vec<&'static str> {
 pub fn unpack(name: &str) -> Result<Entry> {
     let folder = PROBLEMS.get_dir(name).with_context(|| format!("{name}: is not a bundled problem"))?;
     let files = embedded::files(folder);
-    let key = files.iter().fold(Key::new(), |key, file| key.with(&file.name).with(&file.bytes));
+    let key = Key::new().with_files(&files);
     let fill = |root: &std::path::Path| files.iter().try_for_each(|file| file.write_in(root));
     Cache::open()?.get_or_make("problem", &key, fill)
 }
