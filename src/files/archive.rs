@@ -1,6 +1,7 @@
 //! Zips and folders that strangers made, read within limits.
 
-use std::io::{Cursor, Read, Seek, Write};
+use std::fs::{self, File};
+use std::io::{BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
+
+const LINK_BYTES: u64 = 4096;
 
 /// A file in memory. Its name is relative, with `/` between the parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,24 +99,59 @@ fn link_error(name: &str) -> anyhow::Error {
     anyhow!("{name}: is a link or a special file; put the file itself in its place")
 }
 
-/// The files of a zip that `keep` wants, sorted by name.
-pub fn read_zip(bytes: &[u8], budget: &mut Budget, keep: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
-    let mut zip = open_zip(Cursor::new(bytes))?;
-    let mut files = Vec::new();
+/// Visits each member that is no folder with its safe name, whether it is a link, and its contents.
+fn for_each_member(
+    mut zip: ZipArchive<impl Read + Seek>,
+    mut visit: impl FnMut(String, bool, &mut dyn Read) -> Result<()>,
+) -> Result<()> {
     for index in 0..zip.len() {
-        let member =
+        let mut member =
             zip.by_index(index).map_err(|cause| anyhow!("cannot be unpacked ({cause}); make a plain zip"))?;
         let name = safe_name(&member.name()?)?;
-        if member.is_dir() || !keep(&name) {
-            continue;
+        if !member.is_dir() {
+            visit(name, member.is_symlink(), &mut member)?;
         }
-        if member.is_symlink() {
-            return Err(link_error(&name));
-        }
-        files.push(budget.read(name, member)?);
     }
+    Ok(())
+}
+
+/// The files of a zip that `keep` wants, sorted by name.
+pub fn read_zip(bytes: &[u8], budget: &mut Budget, keep: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
+    let mut files = Vec::new();
+    for_each_member(open_zip(Cursor::new(bytes))?, |name, is_link, contents| {
+        if keep(&name) {
+            ensure!(!is_link, link_error(&name));
+            files.push(budget.read(name, contents)?);
+        }
+        Ok(())
+    })?;
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
+}
+
+/// Unpacks a zip into `root`, links too. The caller checks where they lead.
+pub fn extract(zip: &Path, root: &Path, limits: Limits) -> Result<()> {
+    let zip = open_zip(BufReader::new(super::open(zip)?))?;
+    ensure!(
+        zip.decompressed_size().is_none_or(|size| size <= limits.bytes.into()),
+        "unpacks to more than {}; unpack it yourself, and name the folder",
+        ByteSize(limits.bytes)
+    );
+    let (mut budget, mut links) = (Budget::new(limits), Vec::new());
+    for_each_member(zip, |name, is_link, contents| {
+        let path = root.join(&name);
+        fs::create_dir_all(path.parent().unwrap_or(root)).with_context(|| name.clone())?;
+        if is_link {
+            links.push((budget.read(name, contents.take(LINK_BYTES))?, path));
+            return Ok(());
+        }
+        budget.copy(&name, contents, &mut File::create(&path).with_context(|| name.clone())?)
+    })?;
+    // Links come last, so that nothing is written through one.
+    for (link, path) in links {
+        std::os::unix::fs::symlink(&*String::from_utf8_lossy(&link.bytes), path).context(link.name)?;
+    }
+    Ok(())
 }
 
 /// The files of a folder that `keep` wants, sorted by name. `keep` sees a folder with a last `/`.
@@ -153,9 +191,9 @@ pub fn write_zip_or_folder(path: &Path, files: impl IntoIterator<Item = Result<N
         |cause| anyhow!("{}: cannot be written ({cause}); check the folder's permissions", path.display());
     let target = std::path::absolute(path).map_err(fault)?;
     let parent = target.parent().unwrap_or(&target);
-    let draft = std::fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(fault)?;
+    let draft = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(fault)?;
     fill(&draft.path().join("draft"))?;
-    std::fs::rename(draft.path().join("draft"), &target).map_err(fault)
+    fs::rename(draft.path().join("draft"), &target).map_err(fault)
 }
 
 /// Writes a zip. Files that start with `#!` are marked executable.

@@ -32,6 +32,8 @@ pub use verdict::Verdict;
 use crate::files::cache::Entry;
 use crate::files::{self, text};
 
+/// What a problem is worth unless it says otherwise.
+pub const FULL_MARKS: f64 = 100.0;
 pub const MOST_TESTS: usize = 100_000;
 const MOST_PASSES: u32 = 100;
 pub const TEST_FILE_LIMIT: u64 = 2 * files::GIB;

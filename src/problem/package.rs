@@ -1,14 +1,12 @@
 //! A problem from a stranger: unpacking its zip, and holding it to its own folder.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Checker, ModelCode, Problem, Program};
-use crate::files::archive::{self, Budget};
+use crate::files::archive;
 use crate::files::cache::{Cache, Entry, Key};
 use crate::files::{self, GIB};
 
@@ -20,31 +18,7 @@ pub fn unpack(zip: &Path) -> Result<Entry> {
 }
 
 pub fn extract(zip: &Path, root: &Path) -> Result<()> {
-    let mut zip = archive::open_zip(BufReader::new(files::open(zip)?))?;
-    ensure!(
-        zip.decompressed_size().is_none_or(|size| size <= LIMITS.bytes.into()),
-        "unpacks to more than {}; unpack it yourself, and name the folder",
-        bytesize::ByteSize(LIMITS.bytes)
-    );
-    let (mut budget, mut links) = (Budget::new(LIMITS), Vec::new());
-    for index in 0..zip.len() {
-        let member =
-            zip.by_index(index).map_err(|cause| anyhow!("cannot be unpacked ({cause}); make a plain zip"))?;
-        let name = archive::safe_name(&member.name()?)?;
-        let path = root.join(&name);
-        let Some(folder) = path.parent().filter(|_| !member.is_dir()) else { continue };
-        fs::create_dir_all(folder).with_context(|| name.clone())?;
-        if member.is_symlink() {
-            links.push((budget.read(name, std::io::Read::take(member, 4096))?, path));
-        } else {
-            budget.copy(&name, member, &mut File::create(&path).with_context(|| name.clone())?)?;
-        }
-    }
-    // Links come last, so that nothing is written through one.
-    for (link, path) in links {
-        std::os::unix::fs::symlink(&*String::from_utf8_lossy(&link.bytes), path).context(link.name)?;
-    }
-    Ok(())
+    archive::extract(zip, root, LIMITS)
 }
 
 impl Problem {

@@ -15,11 +15,10 @@ use crate::files::archive::{self, NamedFile};
 use crate::files::{self, atomic};
 use crate::judge::{self, Judge, Judgement, Options, shrink};
 use crate::language::{Source, Submission, Unjudgeable};
-use crate::problem::{self, Problem, Verdict};
+use crate::problem::{self, FULL_MARKS, Problem, Verdict};
 
 const SETTINGS: &str = "autograder.toml";
 const FORMAT: u32 = 1;
-const FULL_MARKS: f64 = 100.0;
 const SHRINK_BUDGET: Duration = Duration::from_secs(5);
 
 #[derive(Default, Serialize, Deserialize)]

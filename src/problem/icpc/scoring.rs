@@ -6,9 +6,7 @@ use super::data::{Folder, Item};
 use super::metadata::Metadata;
 use super::settings::Grader;
 use crate::problem::package::unsupported;
-use crate::problem::{Aggregate, Group, Member, PassesIf, Test};
-
-const FULL_MARKS: f64 = 100.0;
+use crate::problem::{Aggregate, FULL_MARKS, Group, Member, PassesIf, Test};
 
 /// Also sets each test's points.
 pub fn groups(data: &Folder, metadata: &Metadata, tests: &mut [Test]) -> Result<Vec<Group>> {

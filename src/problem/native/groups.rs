@@ -8,12 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::spec::{GroupSpec, Scoring};
 use super::test_files;
 use crate::files::{self, natural_order};
-use crate::problem::{Aggregate, Group, Member, Problem, Recipe, Test};
+use crate::problem::{Aggregate, FULL_MARKS, Group, Member, Problem, Recipe, Test};
 
 const SAMPLE: &str = "sample";
 /// The group of the tests that lie directly in `tests/`.
 const LOOSE: &str = "tests";
-const FULL_MARKS: f64 = 100.0;
 
 pub fn add_tests(problem: &mut Problem, root: &Path, declared: Vec<GroupSpec>) -> Result<()> {
     let folder = root.join("tests");

@@ -4,9 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Package, xml};
 use crate::problem::package::unsupported;
-use crate::problem::{Aggregate, Group, MOST_TESTS, Member, Problem, Recipe, Test};
-
-const FULL_MARKS: f64 = 100.0;
+use crate::problem::{Aggregate, FULL_MARKS, Group, MOST_TESTS, Member, Problem, Recipe, Test};
 
 pub fn add_tests(problem: &mut Problem, package: &Package, testset: &xml::Testset) -> Result<()> {
     let mut listed = testset.tests.items.clone();

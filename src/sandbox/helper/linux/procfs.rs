@@ -54,10 +54,13 @@ pub fn memory_kills() -> u64 {
 
 /// The most bytes that the helper itself has had resident.
 pub fn own_peak() -> u64 {
-    let status = read("/proc/self/status".into());
-    let kib =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-    kib.unwrap_or(0_u64) * 1024
+    bytes_in(&read("/proc/self/status".into()), "VmHWM:").unwrap_or(0)
+}
+
+/// The amount on one line of a `status` file.
+fn bytes_in(status: &str, label: &str) -> Option<u64> {
+    let amount = status.lines().find_map(|line| line.strip_prefix(label))?;
+    amount.strip_suffix("kB")?.trim().parse::<u64>().ok()?.checked_mul(1024)
 }
 
 /// Resident bytes.
@@ -79,15 +82,12 @@ pub fn memory(process: i32) -> Memory {
 }
 
 fn parse_memory(status: &str) -> Option<Memory> {
-    let bytes = |label: &str| {
-        let (amount, _) = status.split_once(label)?.1.split_once("kB")?;
-        amount.trim().parse::<u64>().ok()?.checked_mul(1024)
-    };
+    let bytes = |label| bytes_in(status, label);
     Some(Memory {
-        private: bytes("\nRssAnon:")?.saturating_add(bytes("\nVmSwap:").unwrap_or(0)),
-        shared: bytes("\nRssShmem:")?,
-        files: bytes("\nRssFile:")?,
-        page_tables: bytes("\nVmPTE:").unwrap_or(0),
+        private: bytes("RssAnon:")?.saturating_add(bytes("VmSwap:").unwrap_or(0)),
+        shared: bytes("RssShmem:")?,
+        files: bytes("RssFile:")?,
+        page_tables: bytes("VmPTE:").unwrap_or(0),
     })
 }
 
