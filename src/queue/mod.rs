@@ -21,7 +21,6 @@ use serde::{Deserialize, Serialize};
 pub use nats::{Access, WorkerSetup, work};
 pub use seats::Change;
 pub use status::Status;
-pub use task::search;
 
 use crate::judge::shrink::Counterexample;
 use crate::judge::{Events, Judge, Judgement, Options, Prepared, TestResult};

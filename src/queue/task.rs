@@ -45,21 +45,8 @@ impl Task {
             }),
             &Self::Shrink { budget, hidden_tests } => {
                 let terms = Search { budget, hidden_tests, ..Search::default() };
-                Answer::Shrunk(search(judge, problem, submission, &terms)?)
+                Answer::Shrunk(shrink::explain(problem, submission, &terms)?)
             }
         })
-    }
-}
-
-/// Builds a submission on this machine, and looks for a small input that it fails on.
-pub fn search(
-    judge: &Judge,
-    problem: &Prepared,
-    submission: &Submission,
-    terms: &Search,
-) -> Result<Option<Counterexample>> {
-    match judge.build(problem.problem(), submission)?.1 {
-        Build::Ready(executable) => shrink::find(problem, &executable, terms),
-        Build::Failed { .. } => Ok(None),
     }
 }

@@ -76,7 +76,7 @@ pub fn autograde(root: &Path) -> Result<()> {
             let search = shrink::Search { budget: SHRINK_BUDGET, jobs: judge::cores(), ..Default::default() };
             // The score stands whether or not the search works.
             let found = shrink::can_explain(&problem.tools, &judgement)
-                .then(|| crate::queue::search(&judge, &problem, &submission, &search));
+                .then(|| shrink::explain(&problem, &submission, &search));
             let found = found.and_then(Result::ok).flatten();
             results(&judgement, found.as_ref())
         }

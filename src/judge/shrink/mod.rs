@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use self::hunt::Hunt;
 use self::trial::{Failure, Trials};
 use super::{Judgement, Prepared, TestResult, Tools};
-use crate::language::Executable;
+use crate::language::{Build, Executable, Submission};
 use crate::problem::Verdict;
 
 pub const UNSTEADY_CAUSES: &str =
@@ -85,6 +85,18 @@ pub fn can_explain(tools: &Tools, judgement: &Judgement) -> bool {
 /// The least failing input that the budget reaches. An error is a JE.
 pub fn find(problem: &Prepared, executable: &Executable, search: &Search) -> Result<Option<Counterexample>> {
     Ok(stress(problem, executable, search)?.counterexample)
+}
+
+/// Like [`find`], for a submission that is still to be built. One that does not compile fails on no input.
+pub fn explain(
+    problem: &Prepared,
+    submission: &Submission,
+    search: &Search,
+) -> Result<Option<Counterexample>> {
+    match problem.tools.judge.build(problem.problem(), submission)?.1 {
+        Build::Ready(executable) => find(problem, &executable, search),
+        Build::Failed { .. } => Ok(None),
+    }
 }
 
 /// Like [`find`], with an account of the search.
