@@ -1,10 +1,13 @@
 //! Prepares a problem, then builds, runs, checks and scores a submission. Emits events, never prints.
 
+mod built;
+mod cases;
 mod check;
 mod clean;
 mod data;
 mod hints;
 mod judgement;
+mod keys;
 mod labels;
 mod needs;
 mod own_model;
@@ -25,13 +28,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub use cases::{Case, Sample};
 pub use check::Ruling;
 pub use clean::clean;
 pub use data::Data;
 pub use judgement::{Evidence, Excerpt, GroupResult, Judgement, TestResult, plain_number};
 pub use labels::{broken_rule, extent_for};
 pub use parallel::{cores, map_in_parallel, try_in_parallel};
-pub use prepare::{Case, Prepared, Sample};
+pub use prepare::Prepared;
 pub use program::submission_of;
 pub use tools::Tools;
 

@@ -2,11 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
-
-use super::prepare::with_folder;
 use super::{Tools, submission_of};
-use crate::files::cache::Key;
 use crate::problem::{Checker, ModelCode, Program};
 
 impl Tools {
@@ -22,25 +18,7 @@ impl Tools {
         self.languages_of(makers.chain(self.model_program()).chain(self.checking_programs()))
     }
 
-    /// A hash of the checker's sources, where other machines build what this one cannot.
-    pub(super) fn key_of_checker_built_elsewhere(&self) -> Result<Option<Key>> {
-        let is_installed = |language: &String| self.judge.builder.toolchain(language).is_ok();
-        if !self.judge.delegates || self.languages_to_check().iter().all(is_installed) {
-            return Ok(None);
-        }
-        let mut key = Key::new().with_all(self.problem.model.iter().flat_map(|model| &model.options));
-        for program in self.checking_programs() {
-            key = key.with(format!("{:?}", (&program.language, &program.entry, program.protocol)));
-            key = program
-                .resources
-                .iter()
-                .chain([&program.path])
-                .try_fold(key, |key, it| with_folder(key, it))?;
-        }
-        Ok(Some(key))
-    }
-
-    fn checking_programs(&self) -> impl Iterator<Item = Program> {
+    pub(super) fn checking_programs(&self) -> impl Iterator<Item = Program> {
         let checker = match &self.problem.checker {
             Checker::Program(program) => Some(program.clone()),
             Checker::Path => self.model_program(),

@@ -1,14 +1,13 @@
-//! Turns files in a problem's folder into programs that run.
+//! Turns files in a problem's folder into submissions, and joins its included files to one.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 
-use super::Judge;
 use crate::files::archive::{self, Budget};
 use crate::files::{self, MIB};
-use crate::language::{self, Build, Executable, Languages, Source, SourceFile, Submission, Unjudgeable};
+use crate::language::{self, Languages, Source, SourceFile, Submission, Unjudgeable};
 use crate::problem::{Problem, Program};
 
 const FILES_LIMIT: archive::Limits = archive::Limits { bytes: 64 * MIB, files: 1000, depth: 16 };
@@ -36,15 +35,6 @@ pub(super) fn files_at(path: &Path) -> Result<Vec<SourceFile>> {
     let mut budget = Budget::new(FILES_LIMIT);
     let read = |file: &std::path::PathBuf| budget.read(files::relative(file, root), files::open(file)?);
     paths.iter().map(read).collect::<Result<_>>().with_context(|| path.display().to_string())
-}
-
-pub(super) fn build(judge: &Judge, problem: &Problem, program: &Program) -> Result<Executable> {
-    let build = || match judge.builder.build(&judge.languages().examine(&submission_of(program)?)?)? {
-        Build::Ready(executable) => Ok(executable),
-        Build::Failed { log } => bail!("does not compile; correct it\n{log}"),
-    };
-    // Flattened, so that a fault here is never taken for one of the submission.
-    build().map_err(|error| anyhow::anyhow!("{}: {error:#}", problem.show(&program.path)))
 }
 
 /// Examines a submission under the problem's rules: its languages, and the files that it includes.

@@ -1,19 +1,16 @@
 //! A validator that brings its own `build` and `run` scripts.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Judge, Tools, program, run};
+use super::{Judge, program, run};
 use crate::files::cache::{Entry, Key};
 use crate::files::{self, text};
 use crate::language::SourceFile;
-use crate::problem::Program;
 use crate::sandbox::{End, Input, Limits, Request};
 
 /// The format promises scripts these.
@@ -27,28 +24,12 @@ pub struct Script {
     base: Request<'static>,
 }
 
-/// The scripted programs of one problem, each built once.
-#[derive(Default)]
-pub struct Scripts(Mutex<HashMap<PathBuf, Option<Script>>>);
-
-impl Scripts {
-    /// `None` for a program that has no scripts.
-    pub fn get(&self, tools: &Tools, program: &Program) -> Result<Option<Script>> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(script) = known.get(&program.path) {
-            return Ok(script.clone());
-        }
-        // Every program of the problem passes here before it is built.
-        tools.problem.ensure_contains(program).with_context(|| tools.problem.name.clone())?;
-        let is_scripted = ["build", "run"].iter().any(|script| program.path.join(script).is_file());
-        let script = is_scripted.then(|| Script::build(&tools.judge, &program.path, tools.limits()));
-        let script = script.transpose().with_context(|| tools.problem.show(&program.path))?;
-        Ok(known.entry(program.path.clone()).or_insert(script).clone())
-    }
-}
-
 impl Script {
-    fn build(judge: &Judge, folder: &Path, limits: Limits) -> Result<Self> {
+    pub fn is_in(folder: &Path) -> bool {
+        ["build", "run"].iter().any(|script| folder.join(script).is_file())
+    }
+
+    pub fn build(judge: &Judge, folder: &Path, limits: Limits) -> Result<Self> {
         let sources = program::files_at(folder)?;
         let toolchains: Vec<_> = LANGUAGES.iter().filter_map(|id| judge.builder.toolchain(id).ok()).collect();
         let search_path: Vec<&str> =

@@ -1,40 +1,27 @@
 //! The problem's own programs, or its model. A failure here is always the problem's, and so a JE.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use include_dir::{Dir, include_dir};
 use minos_judge::model::Question;
 
-use super::script::Scripts;
-use super::{Data, Judge, program, run};
-use crate::files::cache::Key;
-use crate::files::{self, MIB, embedded, text};
-use crate::language::Executable;
+use super::built::Builds;
+use super::{Data, Judge, run};
+use crate::files::{self, MIB, text};
 use crate::problem::{Model, ModelCode, Problem, Program, Protocol, Recipe, TEST_FILE_LIMIT, Test};
 use crate::sandbox::{End, Limits, Outcome, Request};
-
-pub(super) static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
-
-/// Stands for the bundled models in cache keys.
-static REFERENCE_KEY: LazyLock<String> =
-    LazyLock::new(|| Key::new().with_files(&embedded::files(&REFERENCE)).hex());
-
-type Built = Arc<OnceLock<Result<Executable, String>>>;
 
 #[derive(Clone)]
 pub struct Tools {
     pub problem: Arc<Problem>,
     pub(super) judge: Judge,
-    scripts: Arc<Scripts>,
-    built: Arc<Mutex<HashMap<Program, Built>>>,
+    pub(super) builds: Arc<Builds>,
 }
 
 impl Tools {
     pub(super) fn new(judge: Judge, problem: Problem) -> Self {
-        Self { problem: Arc::new(problem), judge, scripts: Arc::default(), built: Arc::default() }
+        Self { problem: Arc::new(problem), judge, builds: Arc::default() }
     }
 
     /// The settings for an input that is none of the tests.
@@ -153,40 +140,6 @@ impl Tools {
             .with_context(|| format!("{name}: has no model; add a [model] table to problem.toml"))
     }
 
-    /// A hash of all that makes `program`, or else the model, behave as it does.
-    pub(super) fn key_of(&self, program: Option<&Program>) -> Result<Key> {
-        if let Some(program) = program {
-            let script = self.scripts.get(self, program)?;
-            let key = script.map_or_else(|| self.executable(program).map(|it| it.key), |it| Ok(it.key))?;
-            return Ok(Key::new().with(key));
-        }
-        let Some(model) = &self.problem.model else { return Ok(Key::new()) };
-        let key = Key::new().with(&*REFERENCE_KEY).with(&model.name).with_all(&model.options);
-        match &model.code {
-            ModelCode::Bundled(_) => Ok(key),
-            ModelCode::File(path) => Ok(key.with(self.own_model(path)?.key)),
-        }
-    }
-
-    pub fn executable(&self, program: &Program) -> Result<Executable> {
-        self.built_once(program, || program::build(&self.judge, &self.problem, program))
-    }
-
-    pub(super) fn built_once(
-        &self,
-        program: &Program,
-        build: impl FnOnce() -> Result<Executable>,
-    ) -> Result<Executable> {
-        let slot = self
-            .built
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(program.clone())
-            .or_default()
-            .clone();
-        slot.get_or_init(|| build().map_err(|error| format!("{error:#}"))).clone().map_err(anyhow::Error::msg)
-    }
-
     pub(super) fn limits(&self) -> Limits {
         let cpu = self.problem.limits.tool_time;
         let memory = self.problem.limits.memory.max(self.problem.limits.tool_memory);
@@ -198,10 +151,7 @@ impl Tools {
         program: &Program,
         args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Request<'a>> {
-        let mut request: Request<'a> = match self.scripts.get(self, program)? {
-            Some(script) => script.request(self.limits())?,
-            None => self.executable(program)?.request(self.limits()),
-        };
+        let mut request: Request<'a> = self.built(program)?.request(self.limits())?;
         request.argv.extend(args.into_iter().map(Into::into));
         Ok(request)
     }

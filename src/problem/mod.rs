@@ -24,7 +24,7 @@ pub use model::{
     Checker, Limits, Model, ModelCode, Portable, Problem, Program, Protocol, Statement, StatementFormat,
     TimeLimit,
 };
-pub use package::{ensure_contained, extract};
+pub use package::{LinkThatLeaves, ensure_contained, extract};
 pub use solution::{Demand, Rule, Solution};
 pub use token_rules::TokenRules;
 pub use verdict::Verdict;

@@ -12,6 +12,10 @@ use crate::files::{self, GIB};
 
 const LIMITS: archive::Limits = archive::Limits { bytes: 16 * GIB, files: 500_000, depth: 32 };
 
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: is a link that leaves the problem's folder; put a copy in its place")]
+pub struct LinkThatLeaves(String);
+
 pub fn unpack(zip: &Path) -> Result<Entry> {
     let extract = |root: &Path| extract(zip, root).with_context(|| zip.display().to_string());
     Cache::open()?.get_or_make("package", &Key::new().with_file(zip)?, extract)
@@ -51,10 +55,7 @@ pub fn ensure_inside(root: &Path, path: &Path) -> Result<()> {
     let real = path
         .canonicalize()
         .map_err(|cause| anyhow!("{name}: {cause}; restore the file that it stands for"))?;
-    ensure!(
-        real.starts_with(root),
-        "{name}: is a link that leaves the problem's folder; put a copy in its place"
-    );
+    ensure!(real.starts_with(root), LinkThatLeaves(name));
     Ok(())
 }
 

@@ -196,3 +196,16 @@ fn a_huge_test_is_streamed() {
     let peak_kib = peak_kib(&mut desk.command(&["judge", "p", "a.c"]));
     assert!((1..100_000).contains(&peak_kib), "{peak_kib} KiB");
 }
+
+#[test]
+fn an_input_validator_is_built_by_its_own_script() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package("", &[("secret/1", "1\n")]);
+    desk.write_all(&[
+        ("p/input_validators/v/build", "printf '#!/bin/sh\\nexit 43\\n' > run"),
+        ("p/input_validators/v/template.py", "not Python at all"),
+    ]);
+    desk.minos(&["verify", "p", "--only", "inputs"]).says("exited with status 43");
+}

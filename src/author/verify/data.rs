@@ -6,8 +6,8 @@ use super::{Outcome, Status, Step, Subject};
 use crate::author::answers;
 use crate::author::generate::TestSet;
 use crate::files::text;
-use crate::problem::Problem;
 use crate::problem::lock::{self, Lock};
+use crate::problem::{LinkThatLeaves, Problem};
 
 /// Having a subject at all shows that the checker builds and the tests can be made.
 pub(super) fn build(subject: &Subject) -> Outcome {
@@ -18,9 +18,14 @@ pub(super) fn build(subject: &Subject) -> Outcome {
 
 pub(super) fn inputs(subject: &Subject) -> Outcome {
     let mut problem = subject.problem().clone();
+    // Worse than a validator that does not build, which a sound package may have.
+    let mut faults = problem.validators.iter().filter_map(|it| problem.ensure_contains(it).err());
+    if let Some(link) = faults.find(|fault| fault.is::<LinkThatLeaves>()) {
+        return Outcome::broken(&link);
+    }
     let mut unbuilt = Vec::new();
     problem.validators.retain(|validator| {
-        let built = subject.prepared.tools.executable(validator);
+        let built = subject.prepared.tools.ensure_builds(validator);
         built.map_err(|error| unbuilt.push(format!("{error:#}"))).is_ok()
     });
     let outcome = match problem.model.is_none() && problem.validators.is_empty() {

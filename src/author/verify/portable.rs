@@ -21,7 +21,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
         if let Some(why) = why_absent(subject.judge, program) {
             return Ok(Outcome::skipped(format!("{}: {why}", subject.problem().show(&program.path))));
         }
-        subject.prepared.tools.executable(program)?;
+        subject.prepared.tools.ensure_builds(program)?;
     }
     let pair = Pair { subject, checker, validator: validator.as_ref() };
     let mut faults = subject.faults("second checker and validator", |test, case| {

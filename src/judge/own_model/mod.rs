@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use include_dir::{Dir, include_dir};
 use minos_judge::model::Question;
 
 use super::Tools;
-use super::tools::REFERENCE;
+use super::built::Built;
 use crate::files::{self, MIB, embedded};
 use crate::language::{Build, Executable, Source, SourceFile, Submission};
 use crate::problem::{Program, TEST_FILE_LIMIT};
 use crate::sandbox::{End, Input, Request};
+
+pub(super) static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
 
 const SOURCE_LIMIT: u64 = MIB;
 const ROOT: &str = "lib.rs";
@@ -22,7 +25,7 @@ const FLAGS: [&str; 3] = ["--edition=2024", "-Coverflow-checks=on", "-Awarnings"
 
 impl Tools {
     pub(super) fn ask_own_model(&self, path: &Path, question: &Question) -> Result<Result<String, String>> {
-        let mut request: Request = self.own_model(path)?.request(self.limits());
+        let mut request: Request = self.own_model(path)?.request(self.limits())?;
         request.argv.extend([question.verb].iter().chain(question.options).map(Into::into));
         let texts = [("input", question.input), ("output", question.output), ("answer", question.answer)];
         request.files.extend(texts.map(|(name, text)| (name.into(), Input::Bytes(text.as_bytes()))));
@@ -39,11 +42,8 @@ impl Tools {
         }
     }
 
-    pub(super) fn own_model(&self, path: &Path) -> Result<Executable> {
-        self.built_once(&Program::at(path.to_owned()), || {
-            // Flattened, so that a fault here is never taken for one of the submission.
-            self.build_model(path).map_err(|error| anyhow!("{}: {error:#}", self.problem.show(path)))
-        })
+    pub(super) fn own_model(&self, path: &Path) -> Result<Built> {
+        self.built_once(&Program::at(path.to_owned()), || self.build_model(path).map(Built::Compiled))
     }
 
     fn build_model(&self, path: &Path) -> Result<Executable> {

@@ -1,0 +1,76 @@
+//! Builds each of a problem's own programs once, when it is first needed.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, Result, bail};
+
+use super::script::Script;
+use super::{Tools, submission_of};
+use crate::language::{Build, Executable};
+use crate::problem::Program;
+use crate::sandbox::{Limits, Request};
+
+#[derive(Clone)]
+pub enum Built {
+    Compiled(Executable),
+    Scripted(Script),
+}
+
+impl Built {
+    /// A hash of all that made it.
+    pub fn key(&self) -> &str {
+        match self {
+            Self::Compiled(executable) => &executable.key,
+            Self::Scripted(script) => &script.key,
+        }
+    }
+
+    pub fn request(&self, limits: Limits) -> Result<Request<'static>> {
+        match self {
+            Self::Compiled(executable) => Ok(executable.request(limits)),
+            Self::Scripted(script) => script.request(limits),
+        }
+    }
+}
+
+/// A failure is kept as text, so that it is never taken for a fault of the submission.
+type Slot = OnceLock<Result<Built, String>>;
+
+#[derive(Default)]
+pub struct Builds(Mutex<HashMap<Program, Arc<Slot>>>);
+
+impl Tools {
+    pub fn ensure_builds(&self, program: &Program) -> Result<()> {
+        self.built(program).map(drop)
+    }
+
+    pub(super) fn built(&self, program: &Program) -> Result<Built> {
+        self.built_once(program, || {
+            if Script::is_in(&program.path) {
+                return Script::build(&self.judge, &program.path, self.limits()).map(Built::Scripted);
+            }
+            match self.judge.builder.build(&self.judge.languages().examine(&submission_of(program)?)?)? {
+                Build::Ready(executable) => Ok(Built::Compiled(executable)),
+                Build::Failed { log } => bail!("does not compile; correct it\n{log}"),
+            }
+        })
+    }
+
+    /// Every program of the problem is built through here, and only if it lies within the problem's folder.
+    pub(super) fn built_once(
+        &self,
+        program: &Program,
+        build: impl FnOnce() -> Result<Built>,
+    ) -> Result<Built> {
+        let mut slots = self.builds.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(slots.entry(program.clone()).or_default());
+        drop(slots);
+        let checked_build = || {
+            self.problem.ensure_contains(program).with_context(|| self.problem.name.clone())?;
+            build().with_context(|| self.problem.show(&program.path))
+        };
+        let built = slot.get_or_init(|| checked_build().map_err(|error| format!("{error:#}")));
+        built.clone().map_err(anyhow::Error::msg)
+    }
+}

@@ -1,0 +1,136 @@
+//! Each test as an input and an answer, read from its files or made by the problem's programs.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
+
+use super::{Data, Event, Events, Tools, clean, cores, try_in_parallel};
+use crate::files::cache::Key;
+use crate::files::{self, text};
+use crate::problem::{Checker, Recipe, TEST_FILE_LIMIT, Test};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub input: Data,
+    pub answer: Data,
+}
+
+/// A sample as a statement shows it.
+pub struct Sample {
+    pub name: String,
+    pub input: String,
+    pub output: String,
+}
+
+impl Tools {
+    /// Every test, made where it is not a file.
+    pub fn cases(&self, events: Events) -> Result<Vec<Case>> {
+        let (done, total) = (AtomicUsize::new(0), self.problem.tests.len());
+        try_in_parallel(&self.problem.tests, cores(), |test| {
+            let case = self.case(test);
+            events(Event::Preparing { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+            case
+        })
+    }
+
+    pub fn case(&self, test: &Test) -> Result<Case> {
+        let make = || {
+            let input = match (&test.input, &test.recipe) {
+                (Some(path), _) => self.test_file(path)?,
+                (None, Some(recipe)) => self.generated_input(test, recipe)?,
+                (None, None) => bail!("has no input; add its .in file"),
+            };
+            let answer = match &test.answer {
+                Some(path) => self.test_file(path)?,
+                None if matches!(self.problem.checker, Checker::Interactor) || !self.can_solve() => "".into(),
+                None => self.solved_answer(test, &input)?,
+            };
+            Ok(Case { input, answer })
+        };
+        make().with_context(|| format!("{}, test {}", self.problem.name, test.name))
+    }
+
+    /// The samples, but not an interactive problem's files, which hold its secrets.
+    pub fn samples(&self) -> Result<Vec<Sample>> {
+        let plain = self.problem.interactor.is_none() && self.problem.passes.is_none();
+        let shown = |test: &&Test| test.is_sample() && (plain || test.shown_input.is_some());
+        let sample = |test: &Test| {
+            let case = self.case(test)?;
+            let input = test.shown_input.clone().map_or(case.input, Data::from);
+            let output =
+                test.shown_output.clone().map_or(if plain { case.answer } else { "".into() }, Data::from);
+            let as_text = |data: Data| data.excerpt().map(|excerpt| text::unix_lines(&excerpt.text));
+            Ok(Sample { name: test.name.clone(), input: as_text(input)?, output: as_text(output)? })
+        };
+        self.problem.tests.iter().filter(shown).map(sample).collect()
+    }
+
+    /// A file of test data, as programs are to read it.
+    pub fn test_file(&self, path: &Path) -> Result<Data> {
+        let file = path.metadata().map_err(|cause| files::unreadable(path, &cause))?;
+        ensure!(file.is_file(), "{}: is not a plain file; put one in its place", path.display());
+        let limit = ByteSize(TEST_FILE_LIMIT);
+        ensure!(
+            file.len() <= limit.0,
+            "{}: larger than the limit of {limit}; use a smaller test",
+            path.display()
+        );
+        let data = Data::from(std::path::absolute(path)?);
+        if self.problem.exact_data { Ok(data) } else { clean(data, &self.judge.cache) }
+    }
+
+    /// Fails if the input is invalid. A pass is remembered, so that a rerun checks only what changed.
+    pub fn ensure_valid(&self, test: &Test, input: &Data) -> Result<()> {
+        let mut key = self
+            .key_of(None)?
+            .with(input.hash()?)
+            .with(format!("{:?}", (&test.validator_args, &test.program_args)));
+        for validator in &self.problem.validators {
+            key = key.with(self.key_of(Some(validator))?.hex());
+        }
+        let validate = |_: &Path| match self.validate(test, input)? {
+            Some(why) => bail!("the input is invalid: {why}; correct the test or its generator"),
+            None => Ok(()),
+        };
+        self.judge.cache.get_or_make("valid", &key, validate).map(drop)
+    }
+
+    fn generated_input(&self, test: &Test, recipe: &Recipe) -> Result<Data> {
+        let seed = self.problem.seed_of(test);
+        let generator = recipe.program.as_ref().or(self.problem.generator.as_ref());
+        let key = self.key_of(generator)?.with_all(&recipe.args).with(seed.to_string());
+        let input = self.remember("input", &key, || {
+            let input = self.generate(recipe, seed)?;
+            ensure!(
+                generator.is_none() || self.generate(recipe, seed)?.hash()? == input.hash()?,
+                "the generator is not repeatable: one call gave two inputs; seed its random numbers with its last argument"
+            );
+            Ok(input)
+        })?;
+        self.ensure_valid(test, &input)?;
+        Ok(input)
+    }
+
+    fn solved_answer(&self, test: &Test, input: &Data) -> Result<Data> {
+        let mut key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
+        if self.problem.interactor.is_some() {
+            key = key.with(self.checker_key()?.hex());
+        }
+        self.remember("answer", &key, || {
+            self.ensure_valid(test, input)?;
+            match (&self.problem.interactor, &self.problem.solver) {
+                (Some(interactor), Some(solver)) => self.record_answer(interactor, solver, test, input),
+                _ => self.solve(input),
+            }
+        })
+    }
+
+    fn remember(&self, kind: &str, key: &Key, make: impl FnOnce() -> Result<Data>) -> Result<Data> {
+        let cache = &self.judge.cache;
+        let entry = cache.get_or_make(kind, key, |folder| make()?.save(&folder.join(Data::IN_ENTRY)))?;
+        // Cleaned as the file would be, so that a test is the same whether or not it is stored.
+        clean(Data::cached(entry), cache)
+    }
+}
