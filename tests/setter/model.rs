@@ -56,3 +56,14 @@ fn printing_and_windows_line_ends_do_no_harm() {
     desk.minos(&["gen", "calc"]).exits(0);
     assert_eq!(desk.read("calc/tests/small/overshoot.ans"), "3\nTTM\n");
 }
+
+#[test]
+fn only_the_librarys_public_items_can_be_used() {
+    for (private, said) in
+        [("Reader::strict(\"\")", "is private"), ("minos_judge::toolkit::quote", "toolkit")]
+    {
+        let Some((desk, _)) = calculator(GOAL, &format!("let _ = {private}; {GOAL}")) else { return };
+        let error = judge_error(&desk);
+        assert!(error.contains("does not compile") && error.contains(said), "{error}");
+    }
+}

@@ -8,7 +8,7 @@ use minos_judge::model::Question;
 
 use super::Tools;
 use super::built::Built;
-use crate::files::{self, MIB, embedded};
+use crate::files::{self, MIB, embedded, text};
 use crate::language::{Build, Executable, Source, SourceFile, Submission};
 use crate::problem::{Program, TEST_FILE_LIMIT};
 use crate::sandbox::{End, Input, Request};
@@ -16,10 +16,8 @@ use crate::sandbox::{End, Input, Request};
 pub(super) static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
 
 const SOURCE_LIMIT: u64 = MIB;
-const ROOT: &str = "lib.rs";
+const DRIVER: &str = "driver.rs";
 const SETTER: &str = "setter.rs";
-/// Makes the library a program, in which the setter's file can use it by its usual name.
-const ROOT_ADDITIONS: &str = "extern crate self as minos_judge; mod driver; mod setter; use driver::main;\n";
 /// An overflow would otherwise become a wrong answer file.
 const FLAGS: [&str; 3] = ["--edition=2024", "-Coverflow-checks=on", "-Awarnings"];
 
@@ -47,13 +45,10 @@ impl Tools {
     }
 
     fn build_model(&self, path: &Path) -> Result<Executable> {
-        let mut files = embedded::files(&REFERENCE);
-        for root in files.iter_mut().filter(|file| file.name == ROOT) {
-            root.bytes.extend(ROOT_ADDITIONS.bytes());
-        }
-        files.push(SourceFile::new("driver.rs", include_str!("driver.rs")));
+        let mut files: Vec<_> = embedded::files(&REFERENCE).iter().map(as_module).collect();
+        files.push(SourceFile::new(DRIVER, include_str!("driver.rs")));
         files.push(SourceFile::new(SETTER, files::read(path, SOURCE_LIMIT)?));
-        let submission = Submission { entry: Some(ROOT.into()), ..Source { files }.into() };
+        let submission = Submission { entry: Some(DRIVER.into()), ..Source { files }.into() };
         let examined = self.judge.languages().examine(&submission);
         let mut program = examined.map_err(|why| anyhow!(self.in_setters_terms(&why.0, path)))?;
         program.flags.extend(FLAGS.map(String::from));
@@ -68,4 +63,12 @@ impl Tools {
     fn in_setters_terms(&self, message: &str, path: &Path) -> String {
         message.replace(&format!("./{SETTER}"), SETTER).replace(SETTER, &self.problem.show(path))
     }
+}
+
+/// Moves a file of the library into the driver's module `library`. What the library keeps to its
+/// crate is then kept to that module, so a model can use only the public API, which is stable.
+fn as_module(file: &SourceFile) -> SourceFile {
+    let name = if file.name == "lib.rs" { "mod.rs" } else { &file.name };
+    let code = text::decode(&file.bytes).replace("crate::", "crate::library::");
+    SourceFile::new(format!("library/{name}"), code.replace("pub(crate)", "pub(in crate::library)"))
 }
