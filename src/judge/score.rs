@@ -1,5 +1,7 @@
 //! From test results to a score and a verdict.
 
+use std::collections::HashSet;
+
 use super::{GroupResult, Judgement, TestResult};
 use crate::problem::{Group, Member, PassesIf, Problem, Verdict, round_points};
 
@@ -7,7 +9,8 @@ type Results = [Option<TestResult>];
 
 pub fn add_up(judgement: &mut Judgement, problem: &Problem, results: Vec<Option<TestResult>>) {
     let groups: Vec<&Group> = problem.groups.iter().collect();
-    let scores: Vec<f64> = groups.iter().map(|group| grade(group, &groups, &results).score).collect();
+    let barred = barred_among(&groups, &results);
+    let scores: Vec<f64> = groups.iter().map(|group| grade(group, &barred, &results).score).collect();
     judgement.score = round_points(scores.iter().sum());
     judgement.groups =
         groups.iter().zip(scores).map(|(group, score)| summarise(group, score, &results)).collect();
@@ -41,19 +44,37 @@ struct Grade {
     score: f64,
 }
 
-fn grade(group: &Group, siblings: &[&Group], results: &Results) -> Grade {
-    let test_passed = |index: usize| results[index].as_ref().is_some_and(|test| test.verdict == Verdict::Ac);
-    let mut required = siblings.iter().filter(|other| group.requires.contains(&other.name));
-    if !required.all(|other| other.tests().into_iter().all(test_passed)) {
+fn passed(results: &Results, test: usize) -> bool {
+    results[test].as_ref().is_some_and(|test| test.verdict == Verdict::Ac)
+}
+
+/// The groups that require a failed one, directly or through others, whether or not their tests were run.
+fn barred_among<'a>(siblings: &[&'a Group], results: &Results) -> HashSet<&'a str> {
+    let has_failed = |group: &&Group| !group.tests().into_iter().all(|test| passed(results, test));
+    let mut failed: Vec<&Group> = siblings.iter().copied().filter(has_failed).collect();
+    let mut barred = HashSet::new();
+    while let Some(cause) = failed.pop() {
+        for &group in siblings {
+            if !barred.contains(&*group.name) && group.requires.contains(&cause.name) {
+                barred.insert(&*group.name);
+                failed.push(group);
+            }
+        }
+    }
+    barred
+}
+
+fn grade(group: &Group, barred: &HashSet<&str>, results: &Results) -> Grade {
+    if barred.contains(&*group.name) {
         return Grade::default();
     }
-    let subgroups = group.subgroups();
+    let barred = barred_among(&group.subgroups(), results);
     let mut grades = Vec::new();
     for member in &group.members {
         let grade = match member {
-            Member::Group(inner) => grade(inner, &subgroups, results),
+            Member::Group(inner) => grade(inner, &barred, results),
             Member::Test(index) => Grade {
-                passed: test_passed(*index),
+                passed: passed(results, *index),
                 score: results[*index].as_ref().map_or(0.0, |test| test.score),
             },
         };

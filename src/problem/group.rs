@@ -60,7 +60,7 @@ pub struct Group {
     /// Whether a rejected member ends the group.
     pub stops_at_failure: bool,
     pub passes_if: PassesIf,
-    /// Earlier groups that must pass for this one to earn anything.
+    /// Earlier groups that must pass, as must those that they require, for this one to earn anything.
     pub requires: Vec<String>,
     pub members: Vec<Member>,
 }

@@ -74,3 +74,16 @@ fn a_validator_gives_partial_scores() {
     new.write("p/output_validator/v.py", validator("score_multiplier.txt", 0.25));
     assert_eq!(score(&new, ""), json!(25));
 }
+
+#[test]
+fn a_failure_bars_a_whole_chain_of_groups() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package("problem_format_version: 2025-09\ntype: scoring", &TESTS);
+    desk.write_all(&[
+        ("p/data/secret/g1/test_group.yaml", "max_score: 20\nrequire_pass: sample"),
+        ("p/data/secret/g2/test_group.yaml", "max_score: 80\nrequire_pass: secret/g1"),
+    ]);
+    assert_eq!(["", "s", "c"].map(|wrong| score(&desk, wrong)), [100, 0, 20].map(Value::from));
+}
