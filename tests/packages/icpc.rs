@@ -209,3 +209,18 @@ fn an_input_validator_is_built_by_its_own_script() {
     ]);
     desk.minos(&["verify", "p", "--only", "inputs"]).says("exited with status 43");
 }
+
+#[test]
+fn a_package_with_constants_keeps_its_validator_and_its_caveat() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package(&format!("{NEW}constants:\n  status: 43"), &[("sample/1", "1\n")]);
+    desk.write_all(&[
+        ("p/output_validators/v/v.py", "exit({{status}})"),
+        ("p/generators/generators.yaml", ""),
+    ]);
+    let judgement = desk.judge("p", "a.py", ECHO);
+    assert_verdict(&judgement, "WA");
+    assert!(judgement["notes"].to_string().contains("only the samples"), "{judgement:#}");
+}

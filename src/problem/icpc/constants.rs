@@ -10,8 +10,18 @@ use crate::files::{self, MIB, atomic};
 use crate::problem::package::ensure_inside;
 
 const SOURCE_LIMIT: u64 = 64 * MIB;
-const FOLDERS: [&str; 6] =
-    ["statement", "submissions", "include", "input_validators", "output_validator", "data"];
+/// Every folder that the reader looks in, under its older name too.
+const FOLDERS: [&str; 9] = [
+    "statement",
+    "problem_statement",
+    "submissions",
+    "include",
+    "input_validators",
+    "input_format_validators",
+    "output_validator",
+    "output_validators",
+    "data",
+];
 
 pub fn filled_in_copy(root: &Path, constants: &BTreeMap<String, String>) -> Result<Entry> {
     let mut paths = Vec::new();

@@ -27,14 +27,15 @@ pub fn read(root: &Path) -> Result<Problem> {
             .context(root.join("static_validator").display().to_string());
     }
     if metadata.constants.is_empty() {
-        return read_contents(root, metadata);
+        return read_contents(root, root, metadata);
     }
     let copy = constants::filled_in_copy(root, &metadata.constants)?;
-    let root = copy.path().to_owned();
-    Ok(Problem { unpacked: Some(copy), root: root.clone(), ..read_contents(&root, metadata)? })
+    let problem = read_contents(copy.path(), root, metadata)?;
+    Ok(Problem { root: copy.path().to_owned(), unpacked: Some(copy), ..problem })
 }
 
-fn read_contents(root: &Path, metadata: Metadata) -> Result<Problem> {
+/// `root` is `original`, or its copy with the constants filled in.
+fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Problem> {
     let in_package = || root.display().to_string();
     let validator = output_validator(root, &metadata).with_context(in_package)?;
     let (data, mut tests) = data::read(root, &metadata, validator.is_none())?;
@@ -45,7 +46,7 @@ fn read_contents(root: &Path, metadata: Metadata) -> Result<Problem> {
         None => (Checker::Tokens, None),
     };
     let statements = statements(root)?;
-    let caveat = ungenerated(root, &tests)?;
+    let caveat = ungenerated(original, &tests)?;
     let mut problem = Problem {
         title: metadata.title.or_else(|| title_in(statements.first()?)).unwrap_or_default(),
         statements,
