@@ -22,7 +22,14 @@ impl Prepared {
         let rules = (self.time_limit, &problem.limits, &problem.groups, problem.passes, &problem.languages);
         let mut key = self.tools.checker_key()?.with(format!("{rules:?}"));
         for (test, case) in problem.tests.iter().zip(&self.cases) {
-            let settings = (&test.name, test.public, test.points, &test.checker_args, &test.program_args);
+            let settings = (
+                &test.name,
+                test.public,
+                test.points,
+                &test.checker_scores,
+                &test.checker_args,
+                &test.program_args,
+            );
             key = key.with(format!("{settings:?}")).with(case.input.hash()?).with(case.answer.hash()?);
             key = test.files.as_deref().into_iter().try_fold(key, with_folder)?;
         }

@@ -107,3 +107,23 @@ fn a_time_out_is_repeated_before_it_costs_points() {
     assert!(desk.path("mark").exists());
     assert_eq!(desk.grades(), ["al|100|graded", "bo|0|graded"]);
 }
+
+#[test]
+fn work_is_judged_again_when_a_validators_scores_begin_to_count() {
+    let desk = Desk::new();
+    desk.write_all(&[
+        ("sum/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 2}"),
+        (
+            "sum/output_validator/v.py",
+            "import sys; open(sys.argv[3] + 'score.txt', 'w').write('25'); exit(42)",
+        ),
+        ("sum/data/secret/1.in", "1 2\n"),
+        ("sum/data/secret/1.ans", "3\n"),
+        ("in/al.py", SUM_PY),
+    ]);
+    for (mode, grade) in [("pass-fail", "al|100|graded"), ("min", "al|25|graded")] {
+        desk.write("sum/data/secret/test_group.yaml", format!("score_aggregation: {mode}"));
+        desk.grade("in", &[]);
+        assert_eq!(desk.grades(), [grade]);
+    }
+}
