@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::assignment::{Assignment, Credit, Missing, Task};
+use super::assignment::{Assignment, Missing, Task};
 use super::plan::{Candidate, Plan};
-use crate::judge::{Judgement, plain_number};
+use crate::judge::plain_number;
 use crate::problem::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,23 +98,6 @@ pub fn round(points: f64) -> f64 {
 
 pub fn points(points: f64) -> String {
     round(points).to_string()
-}
-
-/// What each group earns, in the problem's own points.
-pub fn group_scores(judgement: &Judgement, credit: Credit) -> impl Iterator<Item = f64> {
-    judgement.groups.iter().map(move |group| match credit {
-        Credit::Group => group.score,
-        Credit::Test => group.score.max(group.max_score * group.passed as f64 / group.total.max(1) as f64),
-    })
-}
-
-/// The part of a problem's weight that a judgement earns.
-pub fn share(judgement: &Judgement, credit: Credit) -> f64 {
-    if judgement.max_score > 0.0 {
-        group_scores(judgement, credit).sum::<f64>() / judgement.max_score
-    } else {
-        f64::from(judgement.verdict == Verdict::Ac)
-    }
 }
 
 /// One way that a problem could be graded.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use super::assignment::Credit;
-use super::grade::{self, Outcome};
+use super::grade::Outcome;
 use super::plan::{self, Candidate, Found, Plan};
 use super::records::{Record, Records};
-use super::{Class, Member, Progress};
+use super::{Class, Member, Progress, credit};
 use crate::files::cache::Key;
 use crate::judge::{Extent, Judge, Judgement, Options, map_in_parallel};
 use crate::language::{Submission, Unjudgeable};
@@ -207,12 +207,15 @@ impl<'a> Bench<'a> {
             Verdict::Je => {
                 Outcome::Fault(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default()))
             }
-            verdict => Outcome::Judged {
-                record: job.record.clone(),
-                verdict,
-                share: grade::share(judgement, self.credit(job.task)),
+            verdict => match self.share(job, judgement) {
+                Ok(share) => Outcome::Judged { record: job.record.clone(), verdict, share },
+                Err(cause) => Outcome::Fault(cause.to_string()),
             },
         }
+    }
+
+    fn share(&self, job: &Job, judgement: &Judgement) -> Result<f64> {
+        credit::share(self.problems[job.task].problem(), judgement, self.credit(job.task))
     }
 
     /// A run is stopped at the limit, so any of these may have been just short of its end.
@@ -238,8 +241,9 @@ impl<'a> Bench<'a> {
             let again = seat.judge(problem, &submission, &Options { jobs: 1, extent: Extent::All, only })?;
             if again.tests.iter().any(|test| test.verdict != Verdict::Tle) || again.verdict == Verdict::Je {
                 let alone = seat.judge(problem, &submission, &self.options(job.task, 1))?;
-                let share = |judgement| grade::share(judgement, self.credit(job.task));
-                if alone.verdict == Verdict::Je || share(&alone) >= share(&record.judgement) {
+                if alone.verdict == Verdict::Je
+                    || self.share(job, &alone)? >= self.share(job, &record.judgement)?
+                {
                     record.judgement = alone;
                 }
             }

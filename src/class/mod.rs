@@ -4,6 +4,7 @@
 //! judges what has changed, works out the grades and writes the grading folder.
 
 pub mod assignment;
+mod credit;
 pub mod export;
 mod grade;
 pub mod intake;

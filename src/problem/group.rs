@@ -38,6 +38,12 @@ impl Test {
     pub fn is_sample(&self) -> bool {
         self.name.starts_with("sample/")
     }
+
+    /// The best score that its checker may give, where that is stated.
+    pub fn most_points(&self) -> f64 {
+        let stated = self.checker_scores.as_ref().map(|scores| *scores.end());
+        stated.filter(|most| most.is_finite()).unwrap_or(self.points)
+    }
 }
 
 /// A generator call.

@@ -117,3 +117,53 @@ fn the_documented_example_is_accepted() {
     ]);
     desk.minos(&["grade", "in", "--assignment", "hw.toml", "--dry-run"]).exits(0).says("sum: q2.py");
 }
+
+#[test]
+fn credit_by_test_keeps_a_checkers_partial_scores() {
+    let checker = "import sys\nshare = input()\n\
+                   open(sys.argv[3] + 'score_multiplier.txt', 'w').write(share)\nexit(43 if share == '0' else 42)";
+    let desk = Desk::new();
+    desk.write_all(&[
+        ("hw.toml", "credit = \"test\"\n"),
+        ("sum/check.py", checker),
+        ("sum/tests/all/1.in", "1\n"),
+        ("sum/tests/all/1.ans", ""),
+        ("sum/tests/all/2.in", "0\n"),
+        ("sum/tests/all/2.ans", ""),
+        ("in/al.py", "print(1)"),
+        ("in/bo.py", "print(0.5)"),
+        ("in/cy.py", "print(0.5 if input() == '1' else 0)"),
+    ]);
+    for scoring in ["all", "each"] {
+        let group = format!("[[groups]]\nname = \"all\"\nscoring = \"{scoring}\"\n");
+        desk.write(
+            "sum/problem.toml",
+            format!("title = \"Sum\"\n[programs]\nchecker = \"check.py\"\n{group}"),
+        );
+        desk.grade("in", &["--assignment", "hw.toml"]);
+        assert_eq!(desk.grades(), ["al|100|graded", "bo|50|graded", "cy|25|graded"]);
+    }
+}
+
+#[test]
+fn a_score_beyond_the_problems_maximum_goes_to_the_teacher() {
+    let desk = Desk::new();
+    desk.write_all(&[
+        ("sum/problem.yaml", "type: scoring\nvalidation: custom score"),
+        ("sum/.timelimit", "2"),
+        (
+            "sum/output_validators/v.py",
+            "import sys; open(sys.argv[3] + 'score.txt', 'w').write(input()); exit(42)",
+        ),
+        ("sum/data/secret/1.in", "\n"),
+        ("sum/data/secret/1.ans", "\n"),
+        ("in/al.py", "print(40)"),
+        ("in/bo.py", "print(-3)"),
+    ]);
+    desk.grade("in", &[]);
+    assert_eq!(desk.grades(), ["al||review", "bo||review"]);
+    desk.assert_noted("al", "40 points out of 1");
+    desk.write("sum/data/testdata.yaml", "range: -10 50");
+    desk.grade("in", &[]);
+    assert_eq!(desk.grades(), ["al|80|graded", "bo||review"]);
+}

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::class::assignment::Credit;
-use crate::class::grade::{self, round};
+use crate::class::grade::round;
 use crate::class::output::explain::{Explanation, GroupRow, Terms};
-use crate::class::plan;
+use crate::class::{credit, plan};
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, atomic};
 use crate::judge::{self, Judge, Judgement, Options, shrink};
@@ -78,14 +78,18 @@ pub fn autograde(root: &Path) -> Result<()> {
             let found = shrink::can_explain(&problem.tools, &judgement)
                 .then(|| shrink::explain(&problem, &submission, &search));
             let found = found.and_then(Result::ok).flatten();
-            results(&judgement, found.as_ref())
+            results(problem.problem(), &judgement, found.as_ref())?
         }
     };
     atomic::write(&root.join("results/results.json"), serde_json::to_vec_pretty(&results)?)
 }
 
-fn results(judgement: &Judgement, found: Option<&shrink::Counterexample>) -> Value {
-    let terms = Terms { weight: FULL_MARKS, credit: Credit::Group, show_hidden: false };
+fn results(
+    problem: &Problem,
+    judgement: &Judgement,
+    found: Option<&shrink::Counterexample>,
+) -> Result<Value> {
+    let terms = Terms { problem, weight: FULL_MARKS, credit: Credit::Group, show_hidden: false };
     let explanation = Explanation::new(judgement, found.map(|found| &found.result), &terms);
     let test = |group: &GroupRow| {
         json!({
@@ -98,11 +102,11 @@ fn results(judgement: &Judgement, found: Option<&shrink::Counterexample>) -> Val
         })
     };
     let verdict = format!("Verdict: {}", judgement.verdict.words());
-    json!({
-        "score": round(FULL_MARKS * grade::share(judgement, terms.credit)),
+    Ok(json!({
+        "score": round(FULL_MARKS * credit::share(problem, judgement, terms.credit)?),
         "output": std::iter::once(verdict).chain(explanation.details()).collect::<Vec<_>>().join("\n\n"),
         "output_format": "text",
         "stdout_visibility": "hidden",
         "tests": explanation.groups.iter().map(test).collect::<Vec<_>>(),
-    })
+    }))
 }

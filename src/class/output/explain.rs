@@ -1,10 +1,11 @@
 //! What a student may be told of a judgement, whether on a page or as plain text.
 
 use crate::class::assignment::Credit;
-use crate::class::grade::{self, Grade, Part, Status, points};
+use crate::class::credit;
+use crate::class::grade::{Grade, Part, Status, points};
 use crate::files::text::{printable, shorten};
 use crate::judge::{Judgement, TestResult};
-use crate::problem::Verdict;
+use crate::problem::{Problem, Verdict};
 use crate::report::failure;
 
 const MOST_FAILED_TESTS: usize = 2;
@@ -28,7 +29,8 @@ pub struct GroupRow {
 }
 
 /// How a problem is scored, and how much of it students see.
-pub struct Terms {
+pub struct Terms<'a> {
+    pub problem: &'a Problem,
     pub weight: f64,
     pub credit: Credit,
     pub show_hidden: bool,
@@ -37,18 +39,19 @@ pub struct Terms {
 impl<'a> Explanation<'a> {
     pub fn new(judgement: &'a Judgement, counterexample: Option<&'a TestResult>, terms: &Terms) -> Self {
         let scale = if judgement.max_score > 0.0 { terms.weight / judgement.max_score } else { 0.0 };
-        let groups = judgement.groups.iter().zip(grade::group_scores(judgement, terms.credit)).map(
-            |(group, score)| {
-                let run = judgement.tests.iter().filter(|test| test.group == group.name).count();
-                let tests = match group.total.saturating_sub(run) {
-                    0 => format!("{} of {} passed", group.passed, group.total),
-                    _ if run == 0 => "not run".into(),
-                    skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
-                };
-                let (score, max_score) = (score * scale, group.max_score * scale);
-                GroupRow { name: group.name.clone(), verdict: group.verdict, tests, score, max_score }
-            },
-        );
+        let groups =
+            judgement.groups.iter().zip(credit::group_scores(terms.problem, judgement, terms.credit)).map(
+                |(group, score)| {
+                    let run = judgement.tests.iter().filter(|test| test.group == group.name).count();
+                    let tests = match group.total.saturating_sub(run) {
+                        0 => format!("{} of {} passed", group.passed, group.total),
+                        _ if run == 0 => "not run".into(),
+                        skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
+                    };
+                    let (score, max_score) = (score * scale, group.max_score * scale);
+                    GroupRow { name: group.name.clone(), verdict: group.verdict, tests, score, max_score }
+                },
+            );
         let shown = judgement
             .tests
             .iter()

@@ -68,8 +68,12 @@ impl<'a> Page<'a> {
         let assignment = &bench.class.assignment;
         let section = |(index, (part, record)): (usize, (&'a Part, &'a Option<Record>))| {
             let task = &assignment.tasks[index];
-            let terms =
-                Terms { weight: task.weight, credit: task.credit, show_hidden: assignment.show_hidden };
+            let terms = Terms {
+                problem: &task.problem,
+                weight: task.weight,
+                credit: task.credit,
+                show_hidden: assignment.show_hidden,
+            };
             let conditions = record.as_ref().and_then(|Record { judgement, .. }| {
                 let language = bench.judge.languages().get(&judgement.language).ok()?;
                 Some(format!("{}, {} s a test", language.name, points(judgement.time_limit_ms as f64 / 1e3)))
