@@ -167,3 +167,13 @@ fn a_score_beyond_the_problems_maximum_goes_to_the_teacher() {
     desk.grade("in", &[]);
     assert_eq!(desk.grades(), ["al|80|graded", "bo||review"]);
 }
+
+#[test]
+fn a_long_source_in_utf16_without_its_mark_is_read_whole() {
+    let desk = Desk::with_sum();
+    let source = format!("import sys\n{}{SUM_PY}", "# A long comment.\n".repeat(300));
+    desk.write("in/al.py", source.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    desk.write("hw.toml", "[students.al]\nencoding = \"utf-16le\"\n");
+    desk.grade("in", &["--assignment", "hw.toml"]);
+    assert_eq!(desk.grades(), ["al|100|graded"]);
+}

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use anyhow::{Result, anyhow};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Upload;
 use super::store::Store;
@@ -14,6 +15,7 @@ use crate::language::{Source, SourceFile};
 const LIMITS: Limits = Limits { bytes: 64 * MIB, files: 2_000, depth: 32 };
 /// Enough of a report or a video to say what it is.
 const BINARY_START: u64 = 4 * KIB;
+const MOST_ODD_CHARACTERS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandedFile {
@@ -59,9 +61,17 @@ fn read(name: &str, contents: &mut dyn Read, budget: &mut Budget) -> Result<Vec<
     Ok(budget.read(name.to_owned(), start.as_slice().chain(rest))?.bytes)
 }
 
+/// Zero bytes alone prove nothing: UTF-16 is full of them, and a source that is cut short would be misjudged.
 fn is_binary(start: &[u8]) -> bool {
-    let is_utf16 = encoding_rs::Encoding::for_bom(start).is_some();
-    start.starts_with(b"%PDF") || (start.iter().filter(|&&byte| byte == 0).count() > 2 && !is_utf16)
+    let is_text_in = |encoding: &'static Encoding| {
+        let is_odd =
+            |it: &char| *it == char::REPLACEMENT_CHARACTER || (it.is_control() && !it.is_whitespace());
+        encoding.decode(start).0.chars().filter(is_odd).count() <= MOST_ODD_CHARACTERS
+    };
+    let is_text = start.iter().filter(|&&byte| byte == 0).count() <= 2
+        || Encoding::for_bom(start).is_some()
+        || [UTF_8, UTF_16LE, UTF_16BE].into_iter().any(is_text_in);
+    start.starts_with(b"%PDF") || !is_text
 }
 
 fn is_zip(name: &str, bytes: &[u8]) -> bool {
