@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::answers;
+use crate::files;
 use crate::files::cache::Key;
-use crate::files::{self, atomic};
 use crate::judge::{Case, Data, Event, Events, Tools, cores, map_in_parallel, try_in_parallel};
 use crate::problem::Test;
 use crate::problem::lock::{self, Lock};
@@ -114,7 +114,7 @@ impl<'a> TestSet<'a> {
                 changed += self.write_test(made, root)?;
             }
         }
-        for path in self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten() {
+        for path in self.leftover_files() {
             fs::remove_file(path).with_context(|| format!("{}: cannot be removed", path.display()))?;
             changed += 1;
         }
@@ -143,18 +143,14 @@ impl<'a> TestSet<'a> {
             out.display()
         );
         if problem.is_native() {
-            self.copy_all_but_leftovers(out)?;
+            problem.copy_without(&self.leftover_files(), out)?;
         }
         self.tests.iter().try_for_each(|made| self.write_test(made, out).map(drop))?;
         self.lock().write(out)
     }
 
-    fn copy_all_but_leftovers(&self, out: &Path) -> Result<()> {
-        let root = &self.tools.problem.root;
-        let left: Vec<&PathBuf> =
-            self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten().collect();
-        let kept = files::descendants(root)?.into_iter().filter(|file| !left.contains(&file));
-        kept.into_iter().try_for_each(|file| atomic::copy(&file, &out.join(files::relative(&file, root))))
+    fn leftover_files(&self) -> Vec<&PathBuf> {
+        self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten().collect()
     }
 
     fn write_test(&self, Made { test, case, .. }: &Made, root: &Path) -> Result<usize> {

@@ -103,7 +103,11 @@ impl Problem {
 
     /// Copies the whole problem folder.
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        for file in files::descendants(&self.root)? {
+        self.copy_without(&[], folder)
+    }
+
+    pub fn copy_without(&self, left_out: &[&PathBuf], folder: &Path) -> Result<()> {
+        for file in files::descendants(&self.root)?.into_iter().filter(|file| !left_out.contains(&file)) {
             super::package::ensure_inside(&self.root, &file)?;
             files::atomic::copy(&file, &folder.join(files::relative(&file, &self.root)))?;
         }

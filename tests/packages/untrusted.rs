@@ -87,3 +87,11 @@ fn an_input_validator_that_links_outside_is_refused_only_where_it_is_needed() {
     assert_verdict(&desk.judge("p", "a.py", ECHO), "AC");
     desk.minos(&["verify", "p", "--only", "inputs"]).exits(1).says("is a link that leaves");
 }
+
+#[test]
+fn a_copy_of_the_tests_takes_nothing_from_outside() {
+    let desk = Desk::with_sum();
+    symlink(desk.write("private.txt", "secret"), desk.path("sum/notes.txt")).unwrap();
+    desk.minos(&["gen", "sum", "--out", "copy"]).exits(2).says("notes.txt: is a link that leaves");
+    assert!(!desk.path("copy/notes.txt").exists());
+}
