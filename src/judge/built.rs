@@ -14,7 +14,7 @@ use crate::sandbox::{Limits, Request};
 #[derive(Clone)]
 pub enum Built {
     Compiled(Executable),
-    Scripted(Script),
+    Scripted(Arc<Script>),
 }
 
 impl Built {
@@ -48,7 +48,7 @@ impl Tools {
     pub(super) fn built(&self, program: &Program) -> Result<Built> {
         self.built_once(program, || {
             if Script::is_in(&program.path) {
-                return Script::build(&self.judge, &program.path, self.limits()).map(Built::Scripted);
+                return Ok(Built::Scripted(Script::build(&self.judge, &program.path, self.limits())?.into()));
             }
             match self.judge.builder.build(&self.judge.languages().examine(&submission_of(program)?)?)? {
                 Build::Ready(executable) => Ok(Built::Compiled(executable)),

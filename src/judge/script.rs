@@ -16,7 +16,6 @@ use crate::sandbox::{End, Input, Limits, Request};
 /// The format promises scripts these.
 const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
 
-#[derive(Clone)]
 pub struct Script {
     pub key: String,
     built: Entry,
