@@ -15,7 +15,7 @@ use crate::sandbox::{Isolation, LevelReport, Sandbox};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the findings as JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }

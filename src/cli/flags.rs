@@ -1,13 +1,19 @@
 //! Arguments that mean the same in every command that takes them.
 
-use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use crate::class::intake::Platform;
+use crate::files;
 use crate::judge::{self, Judge};
-use crate::language::{Source, Submission};
+use crate::language::{Source, Submission, Unjudgeable};
 use crate::problem::{self, Problem};
+
+/// The greatest `--jobs` or `--workers`.
+pub const MOST_AT_ONCE: i64 = 1024;
+const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(clap::Args)]
 pub struct ProblemArg {
@@ -42,12 +48,8 @@ impl Seed {
 pub struct SourceArgs {
     /// The submission: a file, a folder or a zip
     pub source: PathBuf,
-    /// The language, where the file's extension does not tell it (`minos doctor` lists them)
-    #[arg(long, value_name = "L")]
-    pub lang: Option<String>,
-    /// The file or class to start from, where there are several
-    #[arg(long, value_name = "NAME")]
-    pub entry: Option<String>,
+    #[command(flatten)]
+    pub reading: Reading,
     #[command(flatten)]
     pub encoding: Encoding,
 }
@@ -56,11 +58,47 @@ impl SourceArgs {
     pub fn read(&self) -> Result<Submission> {
         Ok(Submission {
             source: Source::read(&self.source)?,
-            language: self.lang.clone(),
-            entry: self.entry.clone(),
+            language: self.reading.lang.clone(),
+            entry: self.reading.entry.clone(),
             encoding: self.encoding.encoding.clone(),
         })
     }
+
+    /// Puts the source's path before an error that is about the source.
+    pub fn named_in(&self, error: anyhow::Error) -> anyhow::Error {
+        // The message about a lone file starts with its name already.
+        if error.is::<Unjudgeable>() && !error.to_string().starts_with(&files::name_of(&self.source)) {
+            return error.context(self.source.display().to_string());
+        }
+        error
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The language, where the file's extension does not tell it (`minos doctor` lists them)
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+    /// The file or class to start from, where there are several
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Submissions {
+    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
+    #[arg(value_name = "SUBMISSIONS")]
+    pub path: PathBuf,
+    /// Where the submissions come from, should Minos mistake it
+    #[arg(long)]
+    pub platform: Option<Platform>,
+}
+
+/// Reads a `--budget`.
+pub fn budget(typed: &str) -> Result<Duration> {
+    let budget = humantime::parse_duration(typed)?;
+    ensure!(budget <= LONGEST_BUDGET, "give at most 24h");
+    Ok(budget)
 }
 
 #[derive(clap::Args)]
@@ -73,13 +111,13 @@ pub struct Encoding {
 #[derive(clap::Args)]
 pub struct Jobs {
     /// How many programs run at once [default: the number of cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroU16>,
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_AT_ONCE))]
+    jobs: Option<u16>,
 }
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs.map_or_else(judge::cores, |jobs| jobs.get().into())
+        self.jobs.map_or_else(judge::cores, usize::from)
     }
 }
 

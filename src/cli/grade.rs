@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::flags::{Encoding, Jobs, Sandboxing, Seed};
+use super::flags::{self, Encoding, Jobs, MOST_AT_ONCE, Sandboxing, Seed, Submissions};
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
 use crate::class::assignment::{self, Assignment};
-use crate::class::intake::Platform;
 use crate::class::{self, Class, Settings, terminal};
 use crate::language::Languages;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
-    submissions: PathBuf,
+    #[command(flatten)]
+    submissions: Submissions,
     /// The problems: folders, zips or the names of bundled ones
     #[arg(long, value_name = "PROBLEM", num_args = 1.., required_unless_present = "assignment")]
     problem: Vec<PathBuf>,
@@ -40,14 +39,11 @@ pub struct Args {
     #[arg(long, value_name = "STUDENT")]
     only: Vec<String>,
     /// The time for finding small failing inputs, for the whole class; 0 turns it off
-    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = flags::budget)]
     shrink: Duration,
     /// Let feedback show hidden tests
     #[arg(long)]
     show_hidden: bool,
-    /// Where the submissions come from, should Minos mistake it
-    #[arg(long)]
-    platform: Option<Platform>,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -57,7 +53,7 @@ pub struct Args {
     #[command(flatten)]
     sandboxing: Sandboxing,
     /// With --nats, how many submissions this machine judges at once; 0 for none [default: --jobs]
-    #[arg(long, value_name = "N", requires = "nats", value_parser = clap::value_parser!(u16).range(..=1024))]
+    #[arg(long, value_name = "N", requires = "nats", value_parser = clap::value_parser!(u16).range(..=MOST_AT_ONCE))]
     workers: Option<u16>,
     #[command(flatten)]
     remote: Workers,
@@ -65,8 +61,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let languages = Languages::load()?;
-    let class =
-        Class::open(&args.submissions, args.platform, args.assignment(&languages)?, args.out.as_deref())?;
+    let Submissions { path, platform } = &args.submissions;
+    let class = Class::open(path, *platform, args.assignment(&languages)?, args.out.as_deref())?;
     let only =
         args.only.iter().map(|student| class.find(student).context("--only")).collect::<Result<Vec<_>>>()?;
     let Some(out) = args.out.as_deref().filter(|_| !args.dry_run) else {
@@ -77,7 +73,7 @@ pub fn run(args: Args) -> Result<Status> {
 
     let judge = args.sandboxing.judge()?;
     let private = [&args.assignment, &class.assignment.roster].into_iter().flatten();
-    private.chain([&args.submissions]).for_each(|path| judge.hide(path));
+    private.chain([path]).for_each(|path| judge.hide(path));
     output::note(&terminal::found(&class));
     class.warnings.iter().for_each(|warning| output::warning(warning));
     let settings = Settings { out, only, jobs: args.jobs.count(), shrink: args.shrink };

@@ -1,12 +1,12 @@
 //! `minos judge`
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output, stress};
 use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools, shrink};
-use crate::language::{Submission, Unjudgeable};
+use crate::language::Submission;
 use crate::problem::Verdict;
 use crate::report::terminal;
 
@@ -37,12 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
     judge.hide(&args.source.source);
     let tools = judge.tools(problem);
     let mut judgement =
-        judged(&args, &judge, &tools, &submission).or_else(|error| match error.is::<Unjudgeable>() {
-            // The message about a lone file starts with its name already.
-            true if error.to_string().starts_with(&crate::files::name_of(&args.source.source)) => Err(error),
-            true => Err(error).context(args.source.source.display().to_string()),
-            false => Err(error),
-        })?;
+        judged(&args, &judge, &tools, &submission).map_err(|error| args.source.named_in(error))?;
     judgement.tests.iter_mut().for_each(TestResult::reveal);
     if args.json {
         output::json(&judgement)?;

@@ -67,6 +67,7 @@ enum Command {
     Grade(grade::Args),
     /// Pack a problem for another system, or for students
     Export(export::Args),
+    /// Grade one submission, as an exported Gradescope autograder does
     #[command(hide = true)]
     Autograde(autograde::Args),
     /// Judge for `serve` and `grade` on other machines, through NATS

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::flags::{Sandboxing, Seed};
+use super::flags::{MOST_AT_ONCE, Sandboxing, Seed};
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "minos-data")]
     data: PathBuf,
     /// How many submissions this machine judges at once [default: one fewer than the cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MOST_AT_ONCE))]
     workers: Option<u16>,
     /// Give the account `admin` a new password, and print it
     #[arg(long)]

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::flags::Submissions;
 use super::progress::Progress;
 use super::{Status, output};
-use crate::class::intake::Platform;
 use crate::class::similar::{self, Comparison, Request, page};
 use crate::files::text::{count, printable_line};
 
@@ -18,8 +18,8 @@ const IN_JSON_BY_DEFAULT: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with a file or a folder for each student, or a platform's download
-    submissions: PathBuf,
+    #[command(flatten)]
+    submissions: Submissions,
     /// Code that everyone was given, which counts for nothing: a file, a folder or a zip
     #[arg(long, value_name = "PATH")]
     starter: Vec<PathBuf>,
@@ -32,10 +32,7 @@ pub struct Args {
     /// How many pairs to report [default: 20, or 10000 with --json]
     #[arg(long, value_name = "N")]
     top: Option<NonZeroUsize>,
-    /// Where SUBMISSIONS comes from, if its names mislead
-    #[arg(long)]
-    platform: Option<Platform>,
-    /// Print the pairs as JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
@@ -46,8 +43,8 @@ pub fn run(args: Args) -> Result<Status> {
     let progress = Progress::new();
     progress.doing("comparing");
     let comparison = similar::compare(&Request {
-        submissions: &args.submissions,
-        platform: args.platform,
+        submissions: &args.submissions.path,
+        platform: args.submissions.platform,
         starter: &args.starter,
         against: &args.against,
         top: args.top.map_or(if args.json { IN_JSON_BY_DEFAULT } else { LISTED_BY_DEFAULT }, usize::from),

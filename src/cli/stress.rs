@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
+use super::flags::{self, Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output};
 use crate::author::save::{self, Saved};
@@ -17,8 +17,6 @@ use crate::judge::{Event, Judge, Prepared, Tools};
 use crate::language::{Build, MissingToolchain, Submission, Unjudgeable};
 use crate::problem::Verdict;
 use crate::report::terminal;
-
-const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +33,7 @@ pub struct Args {
     /// Add the failing input to the problem as a test
     #[arg(long)]
     save: bool,
-    /// The group that takes the saved test [default: the last]
+    /// The group that --save adds to [default: the last]
     #[arg(long, value_name = "NAME", requires = "save")]
     group: Option<String>,
     /// Neither use nor show hidden tests, so that the result may go to a student
@@ -50,8 +48,8 @@ pub struct Args {
 }
 
 fn budget(typed: &str) -> Result<Duration> {
-    let budget = humantime::parse_duration(typed)?;
-    ensure!(!budget.is_zero() && budget <= LONGEST_BUDGET, "give more than 0s, and at most 24h");
+    let budget = flags::budget(typed)?;
+    ensure!(!budget.is_zero(), "give more than 0s");
     Ok(budget)
 }
 
@@ -118,10 +116,9 @@ pub fn run(args: Args) -> Result<Status> {
             }
             Ok(Status::Rejected)
         }
-        Err(error) if error.is::<Unjudgeable>() => {
-            Err(error).context(args.source.source.display().to_string())
+        Err(error) if error.is::<Unjudgeable>() || error.is::<MissingToolchain>() => {
+            Err(args.source.named_in(error))
         }
-        Err(error) if error.is::<MissingToolchain>() => Err(error),
         Err(error) => {
             match args.json {
                 true => output::json(&Json {
@@ -223,8 +220,8 @@ pub fn command(
     };
     let mut words = vec!["minos".into(), "stress".into(), path(&problem.problem), path(&source.source)];
     let flags = [
-        ("--lang", &source.lang),
-        ("--entry", &source.entry),
+        ("--lang", &source.reading.lang),
+        ("--entry", &source.reading.entry),
         ("--encoding", &source.encoding.encoding),
         ("--seed", &seed.seed),
     ];

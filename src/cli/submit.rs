@@ -13,6 +13,7 @@ use serde_json::Value;
 use ureq::http::{Response, Uri, header};
 use ureq::unversioned::multipart::{Form, Part};
 
+use super::flags::Reading;
 use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::scoreboard::points;
@@ -37,17 +38,13 @@ pub struct Args {
     #[arg(long, short)]
     problem: Option<String>,
     /// The contest's address
-    #[arg(long, short, env = "MINOS_URL", default_value = "http://127.0.0.1:8080")]
+    #[arg(long, env = "MINOS_URL", default_value = "http://127.0.0.1:8080")]
     url: String,
     /// Your username [default: from ~/.netrc, or else asked for]
     #[arg(long, env = "MINOS_USER")]
     user: Option<String>,
-    /// The language, where the file's extension does not tell it
-    #[arg(long, short, value_name = "L")]
-    lang: Option<String>,
-    /// The file or class to start from, where there are several
-    #[arg(long, short, value_name = "NAME")]
-    entry: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     /// Do not wait for the verdict
     #[arg(long)]
     no_wait: bool,
@@ -62,7 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = choose_problem(&server.get::<Vec<Value>>(&format!("{contest}/problems"))?, &args)?;
 
     let mut form = Form::new().text("problem", &problem);
-    for (name, value) in [("language", &args.lang), ("entry_point", &args.entry)] {
+    for (name, value) in [("language", &args.reading.lang), ("entry_point", &args.reading.entry)] {
         if let Some(value) = value {
             form = form.text(name, value);
         }

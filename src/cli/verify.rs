@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::flags::{Jobs, Sandboxing, Seed};
+use super::flags::{self, Jobs, Sandboxing, Seed};
 use super::progress::Progress;
 use super::{Status, output};
 use crate::author::verify::{self, CheckName, Plan, Report, terminal};
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     mutants: bool,
     /// The time for each problem's mutants
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = humantime::parse_duration)]
+    #[arg(long, value_name = "TIME", default_value = "1m", value_parser = flags::budget)]
     budget: Duration,
     /// Add each input that kills a surviving mutant to the problem's tests
     #[arg(long, conflicts_with = "seed")]

@@ -2,17 +2,17 @@
 
 use anyhow::{Context, Result};
 
+use super::flags::Jobs;
 use super::nats::Connection;
 use super::{Status, output};
-use crate::judge::{self, Judge};
+use crate::judge::Judge;
 use crate::queue::{self, Needs, WorkerSetup};
 use crate::sandbox::Isolation;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How many submissions are judged at once [default: the number of cores]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Take only these languages, such as cpp,python [default: all that work here]
     #[arg(long, value_name = "L", value_delimiter = ',')]
     languages: Option<Vec<String>>,
@@ -33,7 +33,7 @@ pub fn run(args: Args) -> Result<Status> {
     let setup = WorkerSetup {
         access,
         name: args.name.unwrap_or_else(|| rustix::system::uname().nodename().to_string_lossy().into_owned()),
-        slots: args.jobs.map_or_else(judge::cores, usize::from),
+        slots: args.jobs.count(),
         languages: languages.transpose().context("--languages")?,
     };
     output::start_log();
