@@ -40,7 +40,7 @@ pub struct Args {
     only: Vec<String>,
     /// The time for finding small failing inputs, for the whole class; 0 turns it off
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = flags::budget)]
-    shrink: Duration,
+    budget: Duration,
     /// Let feedback show hidden tests
     #[arg(long)]
     show_hidden: bool,
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Status> {
     private.chain([path]).for_each(|path| judge.hide(path));
     output::note(&terminal::found(&class));
     class.warnings.iter().for_each(|warning| output::warning(warning));
-    let settings = Settings { out, only, jobs: args.jobs.count(), shrink: args.shrink };
+    let settings = Settings { out, only, jobs: args.jobs.count(), shrink: args.budget };
     output::start_log();
     let queue = args.remote.queue(judge, args.workers.map_or(settings.jobs, usize::from))?;
     let bar = Progress::new();

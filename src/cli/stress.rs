@@ -82,8 +82,8 @@ struct JsonCase<'a> {
     hints: &'a [String],
     stderr: &'a str,
     transcript: &'a str,
-    /// Whether `output` or `expected` is only the start of a longer text.
-    truncated: bool,
+    /// False if `output` or `expected` is only the start of a longer text.
+    complete: bool,
     origin: &'a str,
     minimal: bool,
 }
@@ -201,7 +201,7 @@ fn json_case<'a>(found: &'a Counterexample, findings: &'a Findings) -> Option<Js
         hints: &found.result.hints,
         stderr: &seen.stderr,
         transcript: &seen.transcript,
-        truncated: !(seen.output.complete && seen.expected.complete),
+        complete: seen.output.complete && seen.expected.complete,
         origin: &findings.origin,
         minimal: findings.minimal,
     })

@@ -53,10 +53,10 @@ fn a_failure_is_shrunk_and_drawn_unless_that_is_turned_off() {
     let grade = |more: &[&str]| {
         desk.minos(&[&["grade", "in", "--problem", "maze-a", "--out", "out"], more].concat()).exits(0)
     };
-    grade(&["--shrink", "0"]);
+    grade(&["--budget", "0"]);
     assert!(!desk.read("out/feedback/al.html").contains("A small input"));
     grade(&[]).says("Judged 0 programs").says("small failing input for 1 program");
     let page = desk.read("out/feedback/al.html");
     assert!(page.contains("A small input") && page.contains("<svg"));
-    grade(&["--seed", "mine", "--shrink", "0"]).says("Judged 1 program;");
+    grade(&["--seed", "mine", "--budget", "0"]).says("Judged 1 program;");
 }
