@@ -7,7 +7,6 @@ use super::progress::Progress;
 use super::{Status, output, stress};
 use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools, shrink};
 use crate::language::Submission;
-use crate::problem::Verdict;
 use crate::report::terminal;
 
 #[derive(clap::Args)]
@@ -51,11 +50,7 @@ pub fn run(args: Args) -> Result<Status> {
     if let Some(error) = judgement.error {
         output::error(&anyhow::Error::msg(error));
     }
-    Ok(match judgement.verdict {
-        Verdict::Ac => Status::Success,
-        Verdict::Je => Status::Fault,
-        _ => Status::Rejected,
-    })
+    Ok(judgement.verdict.into())
 }
 
 fn judged(args: &Args, judge: &Judge, tools: &Tools, submission: &Submission) -> Result<Judgement> {

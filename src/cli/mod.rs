@@ -30,6 +30,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::problem::Verdict;
+
 /// An online judge and problem-set grader.
 #[derive(Parser)]
 #[command(name = "minos", version, max_term_width = 100)]
@@ -91,6 +93,16 @@ pub enum Status {
     Rejected = 1,
     /// Bad usage, a broken problem or a judge error.
     Fault = 2,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Ac => Self::Success,
+            Verdict::Je => Self::Fault,
+            _ => Self::Rejected,
+        }
+    }
 }
 
 pub fn run() -> ExitCode {

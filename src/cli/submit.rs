@@ -75,11 +75,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let judgement = server.wait_for(&format!("{contest}/submissions/{id}/result"))?;
     output::print(&text::printable(&describe(&judgement)))?;
-    Ok(match judgement.verdict {
-        Verdict::Je => Status::Fault,
-        _ if judgement.is_solved() => Status::Success,
-        _ => Status::Rejected,
-    })
+    Ok(judgement.verdict.into())
 }
 
 fn choose_problem(problems: &[Value], args: &Args) -> Result<String> {

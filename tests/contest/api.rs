@@ -152,3 +152,20 @@ fn minos_submit_waits_for_the_verdict() {
     let mut as_bo = desk.command(&["submit", "a.py", "--user", "bo", "--no-wait"]);
     run(as_bo.env("MINOS_URL", &server.url).env("MINOS_PASSWORD", PASSWORD)).exits(0).says("/submissions/4");
 }
+
+#[test]
+fn minos_submit_exits_as_minos_judge_does_for_part_of_the_points() {
+    let desk = cup("");
+    desk.write_all(&[
+        ("sum/problem.toml", "title = 'Sum'\n[programs]\nchecker = 'half.py'"),
+        (
+            "sum/half.py",
+            "import sys\nopen(sys.argv[3] + '/score_multiplier.txt', 'w').write('0.5')\nsys.exit(42)\n",
+        ),
+        ("a.py", SUM_PY),
+    ]);
+    desk.minos(&["judge", "sum", "a.py"]).exits(0);
+    let server = Server::start(&desk);
+    let mut submit = desk.command(&["submit", "a.py", "--url", &server.url, "--user", "ana"]);
+    run(submit.env("MINOS_PASSWORD", PASSWORD)).exits(0).says("50 of 100");
+}
