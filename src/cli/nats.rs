@@ -64,19 +64,17 @@ pub struct Workers {
     #[command(flatten)]
     connection: Connection,
     /// How long a worker may be silent before its jobs go to others
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = worker_timeout, help_heading = "NATS")]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = worker_timeout, requires = "nats", help_heading = "NATS")]
     worker_timeout: Duration,
 }
 
 impl Workers {
-    /// Only `--nats` turns them on, whatever the environment holds.
-    pub fn are_wanted(&self) -> bool {
-        self.connection.nats.is_some()
-    }
-
-    /// A queue with `slots` on this machine.
+    /// A queue with `slots` on this machine. Only `--nats` adds workers, whatever the environment holds.
     pub fn queue(&self, judge: Judge, slots: usize) -> Result<Queue> {
-        let access = self.are_wanted().then(|| self.connection.access()).transpose()?;
+        let Connection { nats, nats_creds, nats_nkey, nats_ca, nats_cert, nats_key } = &self.connection;
+        let has_files = [nats_creds, nats_nkey, nats_ca, nats_cert, nats_key].iter().any(|it| it.is_some());
+        ensure!(nats.is_some() || !has_files, "a --nats-… flag has no effect without --nats; add that too");
+        let access = nats.is_some().then(|| self.connection.access()).transpose()?;
         Queue::open(
             judge,
             slots,

@@ -144,3 +144,11 @@ fn a_seed_gives_other_tests_and_outlasts_a_restart() {
     assert_ne!(public, private);
     assert_eq!(private, failing_inputs(&[]));
 }
+
+#[test]
+fn a_flag_for_nats_is_refused_without_nats() {
+    let desk = cup("");
+    for flag in ["--nats-creds=a", "--nats-ca=a", "--worker-timeout=1m"] {
+        desk.minos(&[&SERVE[..], &[flag]].concat()).exits(2).says("--nats");
+    }
+}
