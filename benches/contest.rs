@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use common::{Desk, SUM_PY};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use server::{Client, PASSWORD, Server, WRONG_PY, between};
+use server::{Client, PASSWORD, Server, WRONG_PY};
 use tungstenite::WebSocket;
 
 const PROBLEMS: [&str; 5] = ["a", "b", "c", "d", "e"];
@@ -173,8 +173,7 @@ fn count_lost(jury: &Client, sent: &[Sent]) -> usize {
 }
 
 fn peak_memory_mib(server: &Server) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())).unwrap();
-    between(&status, "VmHWM:", "kB").trim().parse::<u64>().unwrap() / 1024
+    common::peak_kib_so_far(server.process.id()).unwrap() / 1024
 }
 
 fn sorted(times: impl IntoIterator<Item = Duration>) -> Vec<Duration> {

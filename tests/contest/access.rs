@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::common::{SUM_PY, repository};
+use crate::common::{SUM_PY, peak_kib_so_far, repository};
 use crate::server::{API, PASSWORD, Server, between, cup};
 
 const OPEN: [u16; 4] = [200; 4];
@@ -160,8 +160,7 @@ fn wrong_passwords_are_throttled_without_locking_out_the_room() {
         server.stranger().post("/register", &[("username", &username), ("password", PASSWORD)]).is(303);
     }
     server.user("bo");
-    if let Ok(status) = std::fs::read_to_string(format!("/proc/{}/status", server.process.id())) {
-        let peak_kib: u64 = between(&status, "VmHWM:", "kB").trim().parse().unwrap();
+    if let Some(peak_kib) = peak_kib_so_far(server.process.id()) {
         assert!(peak_kib < 300 << 10, "the hashes' memory piles up: {peak_kib} KiB");
     }
     let stored = String::from_utf8_lossy(&server.user("jury").get("/admin/backup.db").bytes).into_owned();
