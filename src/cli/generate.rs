@@ -51,7 +51,9 @@ pub fn run(args: Args) -> Result<Status> {
             output::note("if the change is meant, `minos gen` writes the tests and the lock again");
             return Ok(Status::Rejected);
         }
-        output::print(&format!("{name}: all {count} match tests.lock\n"))?;
+        let all_match =
+            if tests.count() == 1 { "its 1 test matches".into() } else { format!("all {count} match") };
+        output::print(&format!("{name}: {all_match} tests.lock\n"))?;
     } else if let Some(out) = &args.out {
         tests.write_copy(out)?;
         output::print(&format!(
