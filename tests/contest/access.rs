@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::common::{SUM_PY, peak_kib_so_far, repository};
+use crate::common::{SUM_PY, peak_kib_so_far};
 use crate::server::{API, PASSWORD, Server, between, cup};
 
 const OPEN: [u16; 4] = [200; 4];
@@ -97,17 +97,12 @@ fn filled(route: &str, pick: fn(&str, &str) -> String) -> String {
 
 #[test]
 fn the_table_covers_every_route() {
-    let source = std::fs::read_to_string(repository().join("src/web/routes.rs")).unwrap();
-    let mut declared = BTreeSet::new();
-    for route in source.split(".route(").skip(1) {
-        let methods =
-            [("get(", "GET"), ("post(", "POST")].into_iter().filter(|(call, _)| route.contains(call));
-        declared.extend(methods.map(|(_, method)| (method, between(route, "\"", "\"").to_owned())));
-    }
+    let desk = cup("");
+    let served = Server::start_with(&desk, &["--workers", "0"]).user("jury").routes();
     let pattern = |route: &str| filled(between(route, "", "?"), |name, _| format!("{{{name}}}"));
     assert_eq!(
-        ROUTES.iter().map(|(method, route, _)| (*method, pattern(route))).collect::<BTreeSet<_>>(),
-        declared
+        ROUTES.iter().map(|(method, route, _)| (pattern(route), method.to_string())).collect::<BTreeSet<_>>(),
+        served
     );
 }
 

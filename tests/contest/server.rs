@@ -2,6 +2,7 @@
 
 #![allow(dead_code)]
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -15,7 +16,7 @@ use tungstenite::client::IntoClientRequest;
 use ureq::http::{HeaderMap, Request, request};
 use ureq::unversioned::multipart::{Form, Part};
 
-use crate::common::Desk;
+use crate::common::{Desk, repository};
 
 pub const PATIENCE: Duration = Duration::from_secs(180);
 pub const API: &str = "/api/contests/cup";
@@ -222,6 +223,19 @@ impl Client {
         let preview = self.post("/admin/rejudges", &[(field, value)]).is(303).header("location").to_owned();
         self.wait_for(&preview, "id=\"apply\">");
         preview
+    }
+
+    /// Each path that the router names, with each method that the server allows there. For an admin.
+    pub fn routes(&self) -> BTreeSet<(String, String)> {
+        let source = std::fs::read_to_string(repository().join("src/web/routes.rs")).unwrap();
+        let mut routes = BTreeSet::new();
+        for route in source.split(".route(").skip(1).map(|call| between(call, "\"", "\"")) {
+            let path = route.replace(['{', '}', '*'], "");
+            let refusal = self.send(self.request("OPTIONS", &path).body(()).unwrap()).unwrap().is(405);
+            let methods = refusal.header("allow").split(',').filter(|method| *method != "HEAD");
+            routes.extend(methods.map(|method| (route.to_owned(), method.to_owned())));
+        }
+        routes
     }
 
     pub fn live(&self) -> WebSocket<TcpStream> {
