@@ -2,4 +2,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+#[path = "../nats/cluster.rs"]
+mod cluster;
+#[path = "../contest/server.rs"]
+mod server;
+
+mod fixtures;
+mod json_shapes;
+mod rust_api;
 mod structure;
+mod surface;
