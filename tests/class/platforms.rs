@@ -136,6 +136,16 @@ fn a_translated_worksheet_is_read_by_its_shape() {
 }
 
 #[test]
+fn a_worksheets_maximum_may_have_any_number_of_decimals() {
+    let desk = moodle();
+    for (maximum, half) in [("25", "12.5"), ("25.000", "12.5"), ("25,000", "12,5"), ("12,5", "6,25")] {
+        desk.write("sheet.csv", WORKSHEET.replace("20.00", &format!("\"{maximum}\"")));
+        desk.grade("in.zip", &["--roster", "sheet.csv"]);
+        assert_eq!(desk.columns("out/moodle-grades.csv", &["Grade"])[1], half, "{maximum}");
+    }
+}
+
+#[test]
 fn a_worksheets_columns_may_be_moved() {
     let desk = moodle();
     desk.write(

@@ -104,8 +104,9 @@ impl Import {
 
     fn for_moodle(class: &Class, table: Table, worksheet: &Worksheet) -> Self {
         let maximum = &table.rows[0][worksheet.max_grade];
-        let decimal_mark = if maximum.ends_with(",00") { "," } else { "." };
-        let out_of = roster::parse_points(maximum);
+        // Moodle writes from none to five decimals, and never a mark between thousands.
+        let decimal_mark = if maximum.rfind(',') > maximum.rfind('.') { "," } else { "." };
+        let out_of = maximum.replace(',', ".").parse().ok().or_else(|| roster::parse_points(maximum));
         Self {
             comments: worksheet.comments,
             decimal_mark,
