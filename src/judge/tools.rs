@@ -83,7 +83,9 @@ impl Tools {
                 let said = [outcome.output(MIB)?, outcome.stderr].concat();
                 let said = String::from_utf8_lossy(&said);
                 let silent = format!("{}, where 42 means valid", run::describe(outcome.end, &self.limits()));
-                let why = said.trim().lines().next_back().map_or(silent, |line| text::shorten(line, 300));
+                // One that exits with 0 has most likely found no fault, and said only its measures.
+                let reason = said.trim().lines().next_back().filter(|_| outcome.end != End::Exited(0));
+                let why = reason.map_or(silent, |line| text::shorten(line, 300));
                 Ok(Some(format!("{}: {why}", files::name_of(&validator.path))))
             }
             _ => Err(self.fault(validator, &outcome, "")),

@@ -52,6 +52,13 @@ fn an_invalid_input_is_refused_and_nothing_is_written() {
 }
 
 #[test]
+fn a_validator_that_exits_with_0_is_told_the_protocol() {
+    let Some(desk) = robot() else { return };
+    desk.write("robot/programs/validate.py", "print('x 4')");
+    desk.minos(&["gen", "robot"]).exits(2).says("exited with status 0, where 42 means valid");
+}
+
+#[test]
 fn a_generator_that_is_not_repeatable_is_refused() {
     let Some(desk) = robot() else { return };
     edit(&desk, GENERATOR, "Random(seed)", "Random()");

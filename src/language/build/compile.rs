@@ -131,8 +131,10 @@ impl<'a> Compilation<'a> {
 
     pub fn key(&self) -> Key {
         let Program { flags, entry, main_class, units, own_names, .. } = self.program;
-        let key = self.workshop.key().with(format!("{:?}", (flags, entry, main_class, units, own_names)));
-        self.files.iter().fold(key, |key, file| key.with(&file.name).with(&file.bytes))
+        self.workshop
+            .key()
+            .with(format!("{:?}", (flags, entry, main_class, units, own_names)))
+            .with_files(&self.files)
     }
 
     /// What the commands that compile and run have in common.
