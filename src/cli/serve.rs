@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
@@ -11,7 +11,7 @@ use super::flags::{MOST_AT_ONCE, Sandboxing, Seed};
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
-use crate::contest::{Contest, Opening, Plan, Setup, Slip};
+use crate::contest::{Contest, Opening, Phase, Plan, Schedule, Setup, Slip, date, now};
 use crate::files::{self, text};
 use crate::judge;
 use crate::queue::Queue;
@@ -50,13 +50,15 @@ pub fn run(args: Args) -> Result<Status> {
         output::warning("with --no-sandbox, anyone who can submit can do all that you can on this machine");
     }
     let workers = args.workers.map_or((judge::cores() - 1).max(1), usize::from);
+    let is_new = if args.data.exists() { "" } else { " (new)" };
+    let data = format!("{}{is_new}", std::path::absolute(&args.data)?.display());
     let setup = Setup { plan, data: args.data.clone(), seed: args.seed.seed };
     let contest = Arc::new(open(args.remote.queue(args.sandboxing.judge()?, workers)?, setup)?);
     let listener = listen(&args.listen)?;
     let addresses = Addresses::of(listener.local_addr()?);
     // Last, so that a failed start cannot swallow the one showing of the password.
     let admin = contest.ensure_admin(args.reset_admin)?;
-    output::print(&summary(&contest, &addresses, &args.data, admin))?;
+    output::print(&summary(&contest, &addresses, &data, admin))?;
     contest.start_judging();
     web::serve(contest, listener, addresses.room.into_iter().next())?;
     Ok(Status::Success)
@@ -108,7 +110,7 @@ impl Addresses {
     }
 }
 
-fn summary(contest: &Contest, addresses: &Addresses, data: &Path, admin: Option<Slip>) -> String {
+fn summary(contest: &Contest, addresses: &Addresses, data: &str, admin: Option<Slip>) -> String {
     let state = contest.state();
     let round = &state.round;
     let counts = [
@@ -124,17 +126,29 @@ fn summary(contest: &Contest, addresses: &Addresses, data: &Path, admin: Option<
         Some(Slip { username, password, .. }) => {
             format!("username {username}, password {password} (shown only this once)")
         }
-        None => "as before; --reset-admin gives a new password".into(),
+        None => "as in the accounts file, or as before; --reset-admin makes a new one".into(),
     };
     let mut lines = vec![
         format!("{}: {}", text::printable_line(&round.name), counts.join(", ")),
         format!("  Open      {}", addresses.own),
         format!("  The room  {room}"),
         format!("  Admin     {admin}"),
-        format!("  Data      {}", data.display()),
+        format!("  Clock     {}", clock(&round.schedule)),
+        format!("  Data      {data}"),
     ];
     if state.accounts.values().any(|account| !account.has_password()) {
         lines.push("Some accounts have no password yet; print slips for them under Admin, Accounts.".into());
     }
     lines.join("\n") + "\nPress Ctrl-C to stop.\n"
+}
+
+fn clock(schedule: &Schedule) -> String {
+    let end = schedule.end.map_or("with no end".into(), |end| format!("until {}", date(end)));
+    let span = format!("from {}, {end}", date(schedule.start));
+    match schedule.phase(now()) {
+        Phase::Waiting => format!("not started; runs {span}"),
+        Phase::Running => format!("running {span}"),
+        Phase::Frozen => format!("running {span}; the scoreboard is frozen"),
+        Phase::Ended => format!("ENDED; ran {span}"),
+    }
 }

@@ -95,8 +95,8 @@ impl Plan {
     pub fn read(path: &Path) -> Result<Self> {
         let place = path.display();
         ensure!(
-            !path.is_dir(),
-            "{place}: is a folder; give a contest file, which can be as short as `problems = [\"{place}\"]`"
+            path.is_file() || path.extension().is_some() && !path.is_dir(),
+            "{place}: is not a file; give a contest file, which can be as short as `problems = [\"{place}\"]`"
         );
         let file = spec::read(path, FORMAT)?;
         let folder = std::path::absolute(path)?.with_file_name("");

@@ -33,7 +33,7 @@ pub use open::{Opening, Setup};
 pub use problems::{ContestProblem, Translation};
 pub use refusal::Refusal;
 pub use round::{Attempt, Outcome, Rejudge, Round, Submitted};
-pub use schedule::{MINUTE, Millis, Phase, Schedule, now};
+pub use schedule::{MINUTE, Millis, Phase, Schedule, date, now};
 pub use state::{Audience, Change, Notice, State, Topic};
 pub use store::is_storage_fault;
 pub use submissions::Detail;

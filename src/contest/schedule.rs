@@ -1,5 +1,7 @@
 //! When a contest starts, freezes and ends.
 
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 /// A moment since the Unix epoch, or a length of time.
@@ -7,7 +9,13 @@ pub type Millis = i64;
 pub const MINUTE: Millis = 60_000;
 
 pub fn now() -> Millis {
-    jiff::Timestamp::now().as_millisecond()
+    Timestamp::now().as_millisecond()
+}
+
+/// In the server's time zone.
+pub fn date(time: Millis) -> String {
+    let time = Timestamp::from_millisecond(time).unwrap_or_default();
+    time.to_zoned_datetime(TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

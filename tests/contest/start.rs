@@ -152,3 +152,13 @@ fn a_flag_for_nats_is_refused_without_nats() {
         desk.minos(&[&SERVE[..], &[flag]].concat()).exits(2).says("--nats");
     }
 }
+
+#[test]
+fn the_greeting_gives_the_clock_and_says_whether_the_data_is_new() {
+    let desk = cup("start = 2020-01-08T15:00:00\nduration = '2h'");
+    let greeting = Server::start(&desk).greeting.clone();
+    assert!(greeting.contains("ENDED; ran from 8 Jan 2020, 15:00, until 8 Jan 2020, 17:00"), "{greeting}");
+    assert!(greeting.contains("/minos-data (new)"), "{greeting}");
+    assert!(!Server::start(&desk).greeting.contains("(new)"));
+    desk.minos(&["serve", "jugs"]).exits(2).says(r#"problems = ["jugs"]"#);
+}

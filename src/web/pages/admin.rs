@@ -57,7 +57,10 @@ fn render(contest: &Contest, visitor: &Visitor) -> Reply {
     let lacking = |needs| {
         format!("No worker has {}. Submissions that need it wait until one does.", queue::list(needs))
     };
-    let warnings = machines.warnings().into_iter().chain(contest.unmet_needs().iter().map(lacking)).collect();
+    // With NATS down, nothing is known of the workers' languages.
+    let is_cut_off = machines.nats.as_ref().is_some_and(|nats| !nats.connected);
+    let unmet = if is_cut_off { Default::default() } else { contest.unmet_needs() };
+    let warnings = machines.warnings().into_iter().chain(unmet.iter().map(lacking)).collect();
     let workers = contest.machines.slots();
     let state = contest.state();
     let (round, all) = (&state.round, || state.round.submissions.values());

@@ -1,8 +1,6 @@
 //! Times, verdicts and test runs as pages word them.
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
-
+pub use crate::contest::date;
 use crate::contest::scoreboard::points;
 use crate::contest::{Millis, Outcome, Schedule, Scoring};
 use crate::judge::{TestResult, Tools};
@@ -17,12 +15,6 @@ pub fn duration(length: Millis) -> String {
         0 => clock,
         days => format!("{days}d {clock}"),
     }
-}
-
-/// In the server's time zone.
-pub fn date(time: Millis) -> String {
-    let time = Timestamp::from_millisecond(time).unwrap_or_default();
-    time.to_zoned_datetime(TimeZone::system()).strftime("%-d %b %Y, %H:%M").to_string()
 }
 
 /// The contest's own clock while that runs towards an end, and otherwise the date.
