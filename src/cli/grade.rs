@@ -13,7 +13,9 @@ use crate::class::assignment::{self, Assignment};
 use crate::class::{self, Class, Settings, terminal};
 use crate::language::Languages;
 
+// --problem takes all that follows it, so the usage shows SUBMISSIONS first.
 #[derive(clap::Args)]
+#[command(override_usage = "minos grade <SUBMISSIONS> --problem <PROBLEM>... --out <DIR> [OPTIONS]")]
 pub struct Args {
     #[command(flatten)]
     submissions: Submissions,

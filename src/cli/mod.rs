@@ -27,6 +27,7 @@ mod worker;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -106,13 +107,26 @@ impl From<Verdict> for Status {
 }
 
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::try_parse().unwrap_or_else(|error| mended(error).exit()).command;
     allow_many_open_files();
     let status = dispatch(command).unwrap_or_else(|error| {
         output::error(&error);
         Status::Fault
     });
     ExitCode::from(status as u8)
+}
+
+/// A stray address may hold a password, and an unknown flag is never meant as a file's name.
+fn mended(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(stray)) = error.get(ContextKind::InvalidArg)
+        && let Some((_, host)) = stray.rsplit_once('@').filter(|_| stray.contains(':'))
+    {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(format!("…@{host}")));
+    }
+    if error.get(ContextKind::Suggested).is_some_and(|tip| tip.to_string().contains("as a value")) {
+        error.remove(ContextKind::Suggested);
+    }
+    error
 }
 
 fn dispatch(command: Command) -> Result<Status> {

@@ -51,7 +51,10 @@ pub fn warning(message: &str) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    aside(&paint(BAD, "error: "), &format!("{error:#}"));
+    // Some libraries' errors quote their causes, which the chain then gives again.
+    let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+    causes.dedup_by(|cause, above| above.ends_with(&*cause));
+    aside(&paint(BAD, "error: "), &causes.join(": "));
 }
 
 fn aside(prefix: &str, message: &str) {

@@ -63,3 +63,12 @@ fn a_bundled_solution_is_accepted_in_an_empty_folder() {
 fn completions_name_the_commands() {
     Desk::new().minos(&["completions", "bash"]).exits(0).says("judge");
 }
+
+#[test]
+fn a_stray_argument_gives_away_no_password_and_gets_no_odd_tip() {
+    let desk = Desk::new();
+    let ran = desk.minos(&["worker", "nats://minos:hunter2@127.0.0.1:1"]).exits(2).says("127.0.0.1:1");
+    assert!(!ran.stderr.contains("hunter2"), "{}", ran.stderr);
+    let ran = desk.minos(&["serve", "--port", "1"]).exits(2).says("--port");
+    assert!(!ran.stderr.contains("-- --port"), "{}", ran.stderr);
+}
