@@ -4,6 +4,9 @@ mod author;
 mod class;
 mod cli;
 mod contest;
+#[cfg(test)]
+#[path = "../tests/common/damage.rs"]
+mod damage;
 mod files;
 mod judge;
 mod language;

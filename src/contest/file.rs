@@ -166,6 +166,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     const WHOLE: &str = "name = 'Friday'\nproblems = ['jugs', './mine']\nstart = 2027-01-08T15:00:00+01:00\n\
                          duration = '3h'\nfreeze = '30m'\nscoring = 'ioi'\naccounts = 'a.csv'\n";
@@ -199,11 +200,10 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(config(1000))]
         #[test]
-        fn a_damaged_file_is_refused_or_has_its_times_in_order(at in 0..WHOLE.len(), cut in 0..4usize, with in "[0-9a-z'\n-]{0,12}") {
-            let damaged = format!("{}{with}{}", &WHOLE[..at], &WHOLE[(at + cut).min(WHOLE.len())..]);
-            if let Ok(plan) = parse(&damaged) {
+        fn a_damaged_file_is_refused_or_has_its_times_in_order(text in damaged(&[WHOLE], &["0", "99", "d", "y"])) {
+            if let Ok(plan) = parse(&text) {
                 let schedule = crate::contest::Schedule::new(plan.timing, 0);
                 prop_assert!(schedule.freeze.is_none_or(|freeze| schedule.covers(freeze)));
             }

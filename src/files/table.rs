@@ -168,6 +168,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damage};
 
     #[test]
     fn every_way_of_saving_reads_alike() {
@@ -201,10 +202,19 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(config(1000))]
+
         #[test]
-        fn damaged_text_gives_even_rows_or_an_error(text in "[ab,;\t\n\" é]{0,60}") {
-            if let Ok(table) = Table::parse(&text) {
-                prop_assert!(table.rows.iter().all(|row| row.len() == table.header.len()));
+        fn a_damaged_table_has_even_rows_or_a_remedy(
+            sample in prop::sample::select(&["name,id\n\"Neil, Zoë\",7\nBo,\n", "sep=;\nClass\nname;id\r\nZoë;7\r\nBo;8"][..]),
+            damage in damage(&[",", ";", "\t", "\"", "\n"]),
+        ) {
+            match Table::from_bytes(&damage.to_bytes(sample)) {
+                Ok(table) => {
+                    prop_assert!(table.rows.iter().all(|row| row.len() == table.header.len()));
+                    prop_assert!(table.rows.iter().all(|row| row.iter().any(|cell| !cell.is_empty())));
+                }
+                Err(error) => prop_assert!(error.to_string().contains("; "), "{error}"),
             }
         }
     }

@@ -54,3 +54,26 @@ fn copy_clean(saved: impl Read, mut out: impl Write) -> io::Result<()> {
     }
     out.flush()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::damage::{config, damage};
+
+    proptest! {
+        #![proptest_config(config(1000))]
+
+        #[test]
+        fn a_damaged_test_file_changes_only_if_it_is_not_clean(damage in damage(&["\r", "\r\n", "\n"])) {
+            let saved = damage.to_bytes("2 3\nS.é\n");
+            let mut cleaned = Vec::new();
+            copy_clean(&saved[..], &mut cleaned).unwrap();
+            prop_assert_eq!(is_clean(&mut &saved[..]).unwrap(), cleaned == saved);
+            let mut expected = crate::files::text::decode(&saved);
+            expected.extend((!expected.is_empty() && !expected.ends_with('\n')).then_some('\n'));
+            prop_assert_eq!(String::from_utf8_lossy(&cleaned), expected);
+        }
+    }
+}

@@ -87,3 +87,37 @@ pub fn hints(stderr: &str, compile_log: &str) -> Vec<String> {
     }
     hints
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::damage::{config, damaged};
+
+    const LOGS: &[&str] = &[
+        "Traceback:\n  File \"a.py\", line 1\n    import é\nModuleNotFoundError: No module named 'é'\n",
+        "FileNotFoundError: [Errno 2] No such file or directory: 'in.txt'\n",
+        "Exception in thread \"main\" java.lang.Error: a\n\tat A.main(A.java:1)\nCaused by: b\n",
+        "thread 'main' panicked at ./a.rs:1:2:\nindex out of bounds\npanic: runtime error\n",
+        "terminate called after throwing an instance of 'std::out_of_range'\n  what():  at\n",
+        "a.cpp:3:1: warning: control reaches end of non-void function [-Wreturn-type]\n",
+    ];
+
+    proptest! {
+        #![proptest_config(config(2000))]
+
+        #[test]
+        fn a_damaged_log_gives_one_line_of_it_and_short_hints(log in damaged(LOGS, &["\n", " ", ":", "'", "\" "])) {
+            use Family::*;
+            for family in [C, Rust, Java, Python, JavaScript, Go] {
+                let line = crash(family, &log).unwrap_or_default();
+                let is_quoted = |word: &str| log.contains(word.trim_end_matches(':')) || word == "uncaught";
+                prop_assert!(!line.contains('\n') && line.split(' ').all(is_quoted), "{line:?}");
+            }
+            for hint in hints(&log, &log) {
+                prop_assert!(hint.chars().count() < 400 && !hint.contains('\n'), "{hint:?}");
+            }
+        }
+    }
+}

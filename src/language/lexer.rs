@@ -158,6 +158,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     #[test]
     fn comments_and_literals_hide_what_they_hold() {
@@ -173,16 +174,32 @@ mod tests {
         }
     }
 
+    const SOURCES: &[&str] = &[
+        "int n = 1'000; /* é */ char c = '\"'; auto s = R\"x(a)\" b)x\"; // done\n",
+        "fn f<'a>() { /* /* */ */ r#\"a \" b\"#; 'é'; \"\n\\\"\" }\n",
+        "# it's\ns = '''\na''' + \"b\" + `c\\`` + \"\"\"d\"\"\"\n",
+    ];
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(config(1000))]
+
         #[test]
-        fn damaged_code_keeps_its_lines_and_offsets(text in "[Rr1#/*'\"`()\\\\é\u{a0}\n ]{0,40}") {
+        fn damaged_code_keeps_its_lines_and_offsets(
+            text in damaged(SOURCES, &["R\"", "r#", "#", "/*", "*/", "//", "'", "\"", "`", "(", ")", "\\"]),
+        ) {
             use Family::*;
-            for family in [C, Rust, Java, Kotlin, Python, JavaScript, Go] {
+            for family in [C, Rust, Java, Kotlin, Python, JavaScript, Go, Plain] {
                 let code = code_only(&text, family);
                 prop_assert_eq!(code.len(), text.len());
-                prop_assert!(spans(&text, family).into_iter().all(|span| !text[span].is_empty()));
                 prop_assert!(code.match_indices('\n').eq(text.match_indices('\n')));
+                prop_assert!(code.bytes().zip(text.bytes()).all(|(shown, typed)| [typed, b' ', b'"'].contains(&shown)));
+                // The spans lie in order, and between them there is no code.
+                let mut end = 0;
+                for span in spans(&text, family) {
+                    prop_assert!(code[end..span.start].trim().is_empty() && !code[span.clone()].trim().is_empty());
+                    end = span.end;
+                }
+                prop_assert!(code[end..].trim().is_empty());
             }
         }
     }

@@ -93,7 +93,10 @@ impl Values {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::damage::{config, damaged};
 
     #[test]
     fn values_are_never_split_or_expanded_again() {
@@ -102,5 +105,21 @@ mod tests {
             .with_list("flags", vec!["-a".into(), "-b".into()]);
         let words = ["{flags}", "{speedup}", "x/{entry}"].map(String::from);
         assert_eq!(values.command(&words), ["-a", "-b", "x/a {flags}.py"]);
+    }
+
+    proptest! {
+        #![proptest_config(config(2000))]
+
+        #[test]
+        fn a_damaged_word_is_refused_or_filled_in_whole(
+            word in damaged(&["-Xmx{heap_kib}k", "{build}/{entry}"], &["{", "}", "{flags}"]),
+        ) {
+            let values = NAMES.into_iter().fold(Values::default(), |values, name| values.with(name, "<>"));
+            let by_replacing = NAMES.iter().fold(word.clone(), |word, name| word.replace(&format!("{{{name}}}"), "<>"));
+            match check(&word) {
+                Ok(()) => prop_assert_eq!(values.word(&word), by_replacing),
+                Err(error) => prop_assert!(error.to_string().contains("did you mean")),
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! What is judged. Each format has a reader that returns the same [`Problem`]; readers run nothing.
 
 mod bundled;
+#[cfg(test)]
+mod damaged;
 mod group;
 mod icpc;
 pub mod lock;

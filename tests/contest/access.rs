@@ -225,11 +225,9 @@ fn a_damaged_request_is_refused_and_never_a_fault() {
     let json = r#"{"problem_id":"sum","language_id":"python","files":[{"data":"UEsFBgAAAAAAAAAAAAAAAAAAAAAAAA=="}]}"#;
     let parts = "--b\r\nContent-Disposition: form-data; name=\"problem\"\r\n\r\nA\r\n--b\r\n\
                  Content-Disposition: form-data; name=\"code[]\"; filename=\"a.py\"\r\n\r\nprint(3)\r\n--b--\r\n";
-    let config = ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() };
-    proptest!(config, |(as_json: bool, at: prop::sample::Index, byte: u8)| {
+    proptest!(crate::damage::config(256), |(as_json in any::<bool>(), damage in crate::damage::damage(&[]))| {
         let (kind, body) = if as_json { ("application/json", json) } else { ("multipart/form-data; boundary=b", parts) };
-        let mut body = body.as_bytes().to_vec();
-        *at.get_mut(&mut body) = byte;
+        let body = damage.to_bytes(body);
         let reply = ana.post_raw(&format!("{API}/submissions"), kind, &body);
         prop_assert!(reply.status == 201 || (reply.status < 500 && reply.json()["message"].is_string()), "{}", reply.body);
     });

@@ -1,5 +1,8 @@
 //! The reference library, through its public API and its text interface.
 
+#[path = "../common/damage.rs"]
+mod damage;
+
 mod checker;
 mod damaged;
 mod figures;

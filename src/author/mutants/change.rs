@@ -214,6 +214,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     fn mutants(source: &str, family: Family) -> Vec<String> {
         let squeezed = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -256,9 +257,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(config(300))]
         #[test]
-        fn every_change_to_damaged_code_changes_it(source in "(if |or |&&|[<>(),nmé1'\"#/*r\u{a0}\n ]){0,30}") {
+        fn every_change_to_damaged_code_changes_it(source in damaged(
+            &["if (a[i] < n && s != \"é\") f(m, 10);", "ok = a or b # c\nif ok:\n    go(n - 1)\n"],
+            &["if ", " or ", "&&", "<", ">", "(", ")", ",", "'", "/*"],
+        )) {
             for family in [Family::C, Family::Rust, Family::Python, Family::Plain] {
                 for change in all(&source, family) {
                     prop_assert_ne!(change.apply(&source), source.clone());

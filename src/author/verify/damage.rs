@@ -262,9 +262,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::damage::config(500))]
         #[test]
-        fn any_text_can_be_damaged(text in "[UDLRé09.\\-(\u{a0} \n]{0,12}") {
+        fn any_text_can_be_damaged(text in crate::damage::damaged(&["3\nRRD\n", "2\nA(1)\nB\n", "0.5 -7"], &["U", "("])) {
             for damage in Damage::ALL {
                 prop_assert_ne!(damage.apply(&text, "other"), Some(text.clone().into_bytes()));
             }

@@ -101,12 +101,20 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     proptest! {
+        #![proptest_config(config(2000))]
+
         #[test]
-        fn a_damaged_time_is_read_whole_or_not_at_all(text in "2027-01-08 23:59:00(\\.5| |Z|-07:00|é|T){0,4}") {
-            let whole = parse_time(&text).is_some();
-            prop_assert!(!(whole && text.contains('é')));
+        fn a_damaged_time_is_read_whole_or_not_at_all(
+            text in damaged(&["2027-01-08 23:59:00.861687000 Z", "2027-01-08 23:59:00 -07:00"], &[" ", "T", "Z", ":"]),
+        ) {
+            match parse_time(&text) {
+                Some(Time::Local(_)) => prop_assert!(text.is_ascii() && !text.contains('Z')),
+                Some(Time::Exact(_)) => prop_assert!(text.is_ascii() && text.contains(['Z', 'z', '+', '-'])),
+                None => {}
+            }
         }
     }
 

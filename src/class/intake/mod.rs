@@ -1,6 +1,8 @@
 //! Who handed in what: the students of a folder or of a platform's download, with their files on demand.
 
 mod blackboard;
+#[cfg(test)]
+mod damaged;
 mod gradescope;
 mod names;
 mod store;

@@ -169,7 +169,6 @@ fn blackboard(path: &str) -> Option<Claim> {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
 
     use super::*;
 
@@ -195,16 +194,5 @@ mod tests {
             assert_eq!(format!("{id}|{student}|{marked_late}|{file}"), expected);
         }
         assert!(claim(Folder, "roster.csv").is_none() && claim(Canvas, "ana_2024.py").is_none());
-    }
-
-    proptest! {
-        #[test]
-        fn a_damaged_name_gives_its_own_end_or_nothing(
-            path in "(_|/|é|7|LATE|anon|text.html|_assignsubmission_|_attempt_|2026-01-31-02-51-33|\\.txt){0,10}",
-        ) {
-            for claim in PLATFORMS.into_iter().filter_map(|platform| claim(platform, &path)) {
-                prop_assert!(path.ends_with(&claim.file));
-            }
-        }
     }
 }

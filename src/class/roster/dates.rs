@@ -55,6 +55,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     #[test]
     fn each_language_gives_the_same_time() {
@@ -82,9 +83,26 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(config(2000))]
+
         #[test]
-        fn damaged_text_gives_a_recent_time_or_nothing(text in "([0-9]{1,5}|2027| |:|, |May|PM|é){0,14}") {
-            prop_assert!(parse(&text).is_none_or(|time| time.year() >= 1970));
+        fn a_damaged_time_is_the_one_that_its_numbers_spell_or_nothing(text in damaged(
+            &["Tuesday, 5 January 2027, 11:59 PM", "martes, 5 de enero de 2027, 12:05 a. m.", "2027-01-05 23:59:30"],
+            &[" ", ":", "1", "May ", " PM ", " AM ", " +01", "-05"],
+        )) {
+            let Some(time) = parse(&text) else { return Ok(()) };
+            let numbers = text.split(|next: char| !next.is_ascii_digit()).filter_map(|number| number.parse().ok());
+            let mut numbers: Vec<i16> = numbers.collect();
+            let date = match numbers[0] {
+                1970.. => vec![time.year(), time.month().into(), time.day().into()],
+                _ => vec![time.day().into(), time.year()],
+            };
+            let clock = numbers.split_off(date.len());
+            prop_assert!(numbers == date && time.year() >= 1970);
+            prop_assert_eq!((clock[0] % 12, clock[1]), (i16::from(time.hour() % 12), i16::from(time.minute())));
+            prop_assert!(!text.contains(" PM ") || time.hour() >= 12);
+            prop_assert!(!text.contains(" AM ") || time.hour() < 12);
+            prop_assert!(!text.ends_with(" +01"), "a zone was read as part of the time");
         }
     }
 }

@@ -93,6 +93,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damaged};
 
     fn read(text: &str) -> Result<Vec<Listed>> {
         parse(&Table::parse(text)?)
@@ -120,9 +121,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(config(1000))]
         #[test]
-        fn a_damaged_file_is_refused_or_gives_usable_accounts(rows in "([aé \"/:.\t]{0,3}[,;\n]){0,8}") {
+        fn a_damaged_file_is_refused_or_gives_usable_accounts(rows in damaged(&["ana,Ana Lee\nbo.l,\n"], &[",", ":", "\n"])) {
             for Listed { account, .. } in read(&format!("username,name\n{rows}")).unwrap_or_default() {
                 prop_assert!(!account.name.is_empty() && !account.name.contains(char::is_control));
                 prop_assert!(!account.username.contains(['/', ':', ' ']) && !account.username.starts_with('.'));

@@ -115,7 +115,7 @@ fn model_key(history: &[Sent], scoring: Scoring, team: AccountId, until: Millis)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(6), ..Default::default() })]
+    #![proptest_config(crate::damage::config(256))]
 
     #[test]
     fn the_board_agrees_with_the_model(history in histories(), ioi: bool, for_admin: bool) {

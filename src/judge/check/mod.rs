@@ -1,5 +1,7 @@
 //! Decides whether an output is right.
 
+#[cfg(test)]
+mod damaged;
 mod lines;
 mod protocol;
 mod tokens;

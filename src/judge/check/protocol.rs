@@ -232,3 +232,99 @@ fn within_points(score: f64, test: &Test) -> Result<f64> {
     );
     Ok(score.min(most))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::damage::{config, damage, damaged};
+
+    fn outcome() -> Outcome {
+        let (cpu, wall, stdout) = (Duration::ZERO, Duration::ZERO, tempfile::tempfile().unwrap());
+        Outcome { end: End::Exited(0), cpu, wall, memory: 0, stdout, stderr: Vec::new() }
+    }
+
+    fn worth_ten(takes_scores: bool) -> Test {
+        Test { points: 10.0, checker_scores: takes_scores.then_some(0.0..=10.0), ..Test::default() }
+    }
+
+    /// `earned` is what the checker asked for, or `None` if it gave no number.
+    fn check_score(
+        ruling: Result<Option<Ruling>>,
+        earned: Option<f64>,
+        test: &Test,
+    ) -> Result<(), TestCaseError> {
+        let earned = earned.filter(|earned| earned.is_finite());
+        let expected = match test.checker_scores {
+            Some(_) => earned.filter(|earned| (0.0..10.000_000_5).contains(earned)).map(|it| it.min(10.0)),
+            None => earned.map(|_| 10.0),
+        };
+        match ruling {
+            Ok(ruling) => {
+                let ruling = ruling.unwrap();
+                prop_assert_eq!((ruling.accepted, Some(ruling.score)), (true, expected));
+            }
+            Err(error) => {
+                prop_assert!(expected.is_none() && error.to_string().starts_with("the checker "), "{error}")
+            }
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn a_damaged_score_file_gives_its_score_or_a_fault() {
+        let outcome = Outcome { end: End::Exited(42), ..outcome() };
+        let files = select(&[("score.txt", 1.0), ("score_multiplier.txt", 10.0)][..]);
+        let written = damaged(&["1\n", "0.25", " 7.5e-1\r\n", "10"], &["0", " ", "e", "\n"]);
+        proptest!(config(2000), |((name, unit) in files, written in written, takes_scores in any::<bool>())| {
+            let test = worth_ten(takes_scores);
+            let feedback = Feedback([(name.to_owned(), written.as_str().into())].into());
+            let number = written.trim().parse::<f64>().ok().filter(|it| it.is_finite());
+            let earned = number.map(|number| (number * unit).clamp(f64::MIN, f64::MAX));
+            prop_assume!(written.len() <= MESSAGE_CHARS || number.is_none());
+            check_score(icpc_ruling(&test, &outcome, &feedback), earned, &test)?;
+        });
+    }
+
+    #[test]
+    fn damaged_messages_never_change_what_an_exit_status_means() {
+        let outcome = std::cell::RefCell::new(outcome());
+        let ends = prop_oneof![
+            (0..10).prop_map(End::Exited),
+            (41..45).prop_map(End::Exited),
+            Just(End::Signalled(7))
+        ];
+        let said = (
+            select(&["points 5 halfway\n", "points 0.5", "wrong answer 1st numbers differ\n"][..]),
+            damage(&["0", " "]),
+        );
+        let said = said.prop_map(|(sample, damage)| damage.to_bytes(sample));
+        proptest!(config(2000), |(end in ends, said in said, takes_scores in any::<bool>())| {
+            let (test, mut outcome) = (worth_ten(takes_scores), outcome.borrow_mut());
+            (outcome.end, outcome.stderr) = (end, said.clone());
+            let feedback = Feedback([("teammessage.txt".to_owned(), said.clone().into())].into());
+            let verdict = |ruling: Result<Option<Ruling>>| {
+                let ruling = ruling.unwrap()?;
+                assert!(ruling.message.chars().count() <= MESSAGE_CHARS + 1);
+                Some((ruling.accepted, ruling.score))
+            };
+            let meaning = |accepts: i32, rejects: &[i32]| match end {
+                End::Exited(status) if status == accepts => Some((true, 10.0)),
+                End::Exited(status) if rejects.contains(&status) => Some((false, 0.0)),
+                _ => None,
+            };
+            prop_assert_eq!(verdict(icpc_ruling(&test, &outcome, &feedback)), meaning(42, &[43]));
+            if end == End::Exited(7) {
+                let said = text::shorten(String::from_utf8_lossy(&said).trim(), MESSAGE_CHARS);
+                let earned = said.split_whitespace().nth(1).filter(|_| said.starts_with("points "));
+                check_score(testlib_ruling(&test, &outcome), earned.and_then(|it| it.parse().ok()), &test)?;
+            } else {
+                prop_assert_eq!(verdict(testlib_ruling(&test, &outcome)), meaning(0, &[1, 2, 4, 8]));
+            }
+        });
+    }
+}

@@ -174,9 +174,6 @@ impl<R: BufRead> Tokens<R> {
 mod tests {
     use std::io::BufReader;
 
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
 
     fn accepts(flags: &str, output: &[u8], answer: &[u8]) -> bool {
@@ -222,26 +219,5 @@ mod tests {
         let long = "a".repeat(PIECE);
         assert!(accepts("", format!("{long}b").as_bytes(), format!("{long}B\n").as_bytes()));
         assert!(!accepts("", format!("{long} b").as_bytes(), format!("{long}b").as_bytes()));
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn streaming_agrees_with_plain_splitting(
-            answer in prop::collection::vec(prop::sample::select(&b"aA1. \n\r\0\xff"[..]), 0..4000),
-            damage in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&b"aA \n"[..]), any::<bool>()), 0..3),
-        ) {
-            let mut output = answer.clone();
-            for (place, byte, replaces) in damage {
-                let at = place.index(output.len() + 1);
-                output.splice(at..(at + usize::from(replaces)).min(output.len()), [byte]);
-            }
-            let split = |bytes: &[u8]| -> Vec<Vec<u8>> {
-                bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).map(<[u8]>::to_vec).collect()
-            };
-            prop_assert_eq!(accepts("case_sensitive", &output, &answer), split(&output) == split(&answer));
-            prop_assert_eq!(accepts("space_change_sensitive", &output, &answer), output.eq_ignore_ascii_case(&answer));
-        }
     }
 }

@@ -123,6 +123,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::damage::{config, damage};
 
     /// The class `p.A`, with a long constant and one method `main` of the given access.
     fn class(version: u8, access: u8) -> Vec<u8> {
@@ -148,14 +149,23 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(config(2000))]
+
         #[test]
-        fn a_damaged_class_never_panics_and_a_cut_one_is_refused(place: prop::sample::Index, byte: u8) {
-            let mut bytes = class(61, 9);
-            let place = place.index(bytes.len());
-            prop_assert_eq!(read(&bytes[..place]), None);
-            bytes[place] = byte;
-            read(&bytes);
+        fn a_damaged_class_is_refused_or_read_from_its_own_bytes(
+            damage in damage(&["\x01", "\x02", "\x05", "\x07", "\x09", "\0\0"]),
+            cut in any::<prop::sample::Index>(),
+        ) {
+            let sound = class(61, 9);
+            prop_assert_eq!(read(&sound[..cut.index(sound.len())]), None);
+            let bytes = damage.to_bytes(&sound);
+            if let Some(class) = read(&bytes) {
+                let text = String::from_utf8_lossy(&bytes).replace('/', ".");
+                let is_within = |part: &str| part.replace('/', ".").split('\u{fffd}').all(|it| text.contains(it));
+                prop_assert!(is_within(&class.name) && is_within(&class.source));
+                prop_assert!(!class.has_main || text.contains("main"));
+                prop_assert_eq!(read(&[&bytes[..], &sound].concat()), Some(class));
+            }
         }
     }
 }

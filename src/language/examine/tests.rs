@@ -1,8 +1,10 @@
 //! Entry points and names, which need no compiler to check.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::*;
+use crate::damage::{config, damage};
 use crate::language::Source;
 
 const C_MAIN: &str = "int main() {}";
@@ -78,23 +80,49 @@ fn names_that_no_folder_can_hold_are_refused() {
     assert!(refusal(&[(&format!("{}.py", "a".repeat(300)), "print()")]).contains("longer than"));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-    #[test]
-    fn damaged_submissions_give_a_program_or_a_message(
-        files in prop::collection::btree_map(
-            "(é/|a/)?(a|É|-|\\.)?\\.(cpp|C|h|rs|java|kt|py|js|go|py\\.txt)",
-            "(#include |#if|public class |void |fn |func |main\\(|import |\\./|é|a|\\.h|[\"'`{}/*\\\\\n“\u{a0} ]){0,20}",
-            1..4,
-        )
-    ) {
-        let files: Vec<(&str, &str)> = files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-        match examine_from(&files, None) {
-            Ok(program) => {
-                prop_assert!(names::check(&program.files).is_ok());
-                prop_assert!(program.units.iter().all(|unit| program.files.iter().any(|file| file.name == *unit)));
+#[rustfmt::skip]
+const PROJECTS: &[&[(&str, &str)]] = &[
+    &[("a b/Main.cpp", "#include \"lib\\Grid.h\"\nint main() { fopen(\"in.txt\"); }"), ("lib/grid.h", "#if A\n#endif"), ("é.C", "int x;")],
+    &[("src/main.rs", "mod a;\nfn main() { “a”; }"), ("src/a.rs", "fn f() {}"), ("Cargo.toml", "[package]\nedition = '2021'")],
+    &[("Main-1.java", "package p;\npublic class Main { void main() { new B(); } }"), ("B (2).java", "class B {}")],
+    &[("m/main_test.go", "package main\nfunc main() {}"), ("m/go.mod", "module m"), ("m/a/a.go", "package a"), ("b.txt", "")],
+    &[("solve.py.txt", "from grid import f\nf()"), ("grid.py", "def f():\u{a0}pass")],
+    &[("a.js", "require('./lib')"), ("lib/index.js", "exports.f = 1")],
+    &[("1 a.kt", "fun main() {}")],
+];
+#[rustfmt::skip]
+const SCRAPS: &[&str] = &[
+    "/", ".", "{", "}", "'", "\"", "/*", "main(", "public class ", "import ", "#include \"", ".py", ".java", ".txt", "../",
+];
+
+#[test]
+fn a_damaged_submission_gives_files_that_can_be_built_or_a_remedy() {
+    let languages = Languages::built_in().unwrap();
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), any::<bool>(), damage(SCRAPS)), 1..3);
+    let files = (select(PROJECTS), edits).prop_map(|(project, edits)| {
+        let mut files = Vec::from_iter(project.iter().map(|&(name, text)| SourceFile::new(name, text)));
+        for (which, in_name, damage) in edits {
+            let file = which.get_mut(&mut files);
+            match in_name {
+                true => file.name = damage.to_text(&file.name),
+                false => file.bytes = damage.to_bytes(&file.bytes),
             }
-            Err(Unjudgeable(message)) => prop_assert!(message.contains(';')),
         }
-    }
+        files
+    });
+    let language = prop::option::weighted(0.2, select(&["cpp", "java", "go", "python"][..]));
+    proptest!(config(1500), |(files in files, language in language)| {
+        let submission = Submission { language: language.map(String::from), ..Source { files }.into() };
+        match languages.examine(&submission) {
+            Ok(program) => {
+                let names = Vec::from_iter(program.files.iter().map(|file| &file.name));
+                // A build may use the room that a student's names must leave.
+                let fault = names::check(&program.files).err().filter(|fault| !fault.0.contains("longer than"));
+                prop_assert!(fault.is_none(), "{names:?}");
+                prop_assert!(names.iter().flat_map(|name| name.split('/')).all(|part| part.len() <= 255));
+                prop_assert!(program.units.iter().chain(&program.entry).all(|unit| names.contains(&unit)));
+            }
+            Err(refusal) => prop_assert!(refusal.0.contains("; "), "{refusal}"),
+        }
+    });
 }

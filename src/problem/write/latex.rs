@@ -113,3 +113,86 @@ fn escape(text: &str) -> String {
     }
     escaped
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::damage::{config, damaged};
+
+    const MARKDOWN: &[&str] = &[
+        "## Input\n100% of *a_b* is `x--{y}`,  \nor ~~less~~.[^1]\n\n|a|b|\n|-:|-|\n|1|**2**|\n\n[^1]: A & B.",
+        "> 1. ![a map](map.png) [a link](https://a.org/%20#b)\n>    - <b>b</b>\n\n{{nextsample}}\n```\n#.}\n```\n",
+    ];
+    const SCRAPS: &[&str] = &[
+        "\\",
+        "{",
+        "}",
+        "[",
+        "]",
+        "%",
+        "#",
+        "&",
+        "^",
+        "$",
+        "*",
+        "`",
+        "|",
+        "\n\n",
+        "\n    ",
+        "\\end{verbatim}",
+    ];
+    const COMMANDS: &str = "problemname section subsection begin end item emph textbf sout texttt href hline \
+        includegraphics textwidth textsuperscript medskip nextsample textbackslash textasciitilde \
+        textasciicircum textless textgreater";
+
+    /// The text from the first place at which TeX would read something that the writer did not mean.
+    fn misread(mut latex: &str) -> Option<&str> {
+        let mut open = Vec::new();
+        while let Some(at) = latex.find(['\\', '{', '}', '%', '#', '$', '&']) {
+            let (here, rest) = (&latex[at..], &latex[at + 1..]);
+            let name = rest.split(|next: char| !next.is_ascii_alphabetic()).next().unwrap();
+            let environment = rest.split(['{', '}']).nth(1);
+            latex = rest;
+            let is_meant = match (&here[..1], name) {
+                ("\\", "begin") if environment == Some("verbatim") => {
+                    latex = rest.split_once("\\end{verbatim}").unwrap().1;
+                    true
+                }
+                ("\\", "") => {
+                    latex = rest.get(1..).unwrap_or_default();
+                    let takes_option = rest.starts_with('\\') && latex.trim_start().starts_with(['[', '*']);
+                    rest.starts_with(['\\', '#', '$', '%', '&', '_', '{', '}']) && !takes_option
+                }
+                ("\\", "begin") | ("{", _) => {
+                    open.push(environment.filter(|_| here.starts_with('\\')));
+                    true
+                }
+                ("\\", "end") => open.pop() == Some(environment),
+                ("\\", _) => COMMANDS.split(' ').any(|command| command == name),
+                ("}", _) => open.pop() == Some(None),
+                // Addresses and file names are read as they stand.
+                ("&", _) => !open.is_empty(),
+                _ => false,
+            };
+            if !is_meant {
+                return Some(here);
+            }
+        }
+        (!open.is_empty()).then_some("the end")
+    }
+
+    proptest! {
+        #![proptest_config(config(2000))]
+
+        #[test]
+        fn damaged_markdown_becomes_sound_latex(source in damaged(MARKDOWN, SCRAPS)) {
+            // A formula is the author's own TeX, and is passed on unread.
+            let is_formula = |event| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
+            let source = if markdown::parser(&source).any(is_formula) { source.replace('$', "") } else { source };
+            let latex = from_markdown("A & B", &source, Version::Current);
+            prop_assert_eq!(misread(&latex), None, "{}", latex);
+        }
+    }
+}

@@ -142,8 +142,9 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::damage::config(256))]
         #[test]
-        fn no_secret_reaches_an_address_or_an_error(start in "(nats://|tls://|x://|)", secret in "[Q:/#?%, é]{0,12}") {
+        fn no_damaged_secret_reaches_an_address_or_an_error(start in "(nats://|tls://|x://|)", secret in "[Q:/#?%, é]{0,12}") {
             let shown = match split(&format!("{start}{secret}@host:4222")) {
                 Ok((servers, _)) => format!("{servers:?}"),
                 Err(error) => format!("{error:#}"),

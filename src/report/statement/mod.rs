@@ -2,6 +2,8 @@
 //!
 //! Each format becomes HTML that is not yet trusted, and one sanitiser has the last word on all of it.
 
+#[cfg(test)]
+mod damaged;
 mod folder;
 mod latex;
 mod markdown;

@@ -9,9 +9,9 @@ use percent_encoding::percent_decode_str;
 
 use super::folder::Folder;
 
-const MATHS_TAGS: &str = "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom msub \
+pub const MATHS_TAGS: &str = "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom msub \
     msup msubsup munder mover munderover mmultiscripts mprescripts mtable mtr mtd semantics";
-const MATHS_ATTRIBUTES: &str = "display displaystyle scriptlevel mathvariant stretchy symmetric largeop \
+pub const MATHS_ATTRIBUTES: &str = "display displaystyle scriptlevel mathvariant stretchy symmetric largeop \
     movablelimits minsize maxsize linethickness accent accentunder lspace rspace width height depth";
 /// Only classes that `statement.css` styles, so that a statement cannot pose as part of the page.
 const CLASSES: &str = "sample-input sample-output source centred illustration caption footnotes \

@@ -1,15 +1,13 @@
-//! Statements in each format, sound, damaged and hostile.
+//! Statements in each format, sound and hostile.
 
 use std::fs;
 
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
 use super::*;
 use crate::problem::StatementFormat::{Html, Latex, Markdown};
 
-const LATEX: &str = r#"\problemname{Hidden title}
+pub const LATEX: &str = r#"\problemname{Hidden title}
 \newcommand{\most}[1]{10^{#1}}\def\hero{Zo\"{e}}
 \illustration{0.3}{map}{By \href{https://example.org/a%20b}{Ann}} % a comment
 \hero{} says ``go''---100\%.\footnote{Or {\em stay}.} Print \verb|a_%| or {\tt --x}.
@@ -27,7 +25,7 @@ const LATEX: &str = r#"\problemname{Hidden title}
 \begin{tikzpicture}\draw (0,0);\end{tikzpicture}
 "#;
 
-fn saved(format: StatementFormat, source: &str) -> (TempDir, Statement) {
+pub fn saved(format: StatementFormat, source: &str) -> (TempDir, Statement) {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("problem");
     fs::create_dir_all(folder.join("tests")).unwrap();
@@ -157,29 +155,6 @@ fn deep_formulas_do_not_exhaust_the_stack() {
         for formula in ["\\sqrt", "\\hat"].map(|command| command.repeat(depth) + " x") {
             let html = render(Markdown, &format!("${formula}$")).unwrap().html;
             assert_eq!(html.contains("<math"), converts, "{html}");
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn damaged_latex_still_shows_safely(
-        edits in prop::collection::vec((0..LATEX.len(), 0..9_usize, "[\\\\{}$%&#^_<>\\[\\]é\n a]{0,4}"), 1..12),
-    ) {
-        let mut source: Vec<char> = LATEX.chars().collect();
-        for (place, removed, added) in edits {
-            source.splice(place.min(source.len())..(place + removed).min(source.len()), added.chars());
-        }
-        let (_folder, statement) = saved(Latex, &source.iter().collect::<String>());
-        match html(&statement, &str::to_owned) {
-            Ok(rendered) => {
-                prop_assert!(!rendered.html.contains(" style="));
-                prop_assert!(rendered.assets.iter().all(|(name, _)| name == "map.png"));
-                prop_assert!(text(&statement).is_ok());
-            }
-            Err(error) => prop_assert!(error.root_cause().to_string().contains("macro")),
         }
     }
 }

@@ -194,32 +194,32 @@ mod tests {
     use proptest::prelude::*;
 
     use super::picture;
+    use crate::damage::{config, damaged};
     use crate::report::picture::{animation, svg};
 
-    const LINE: &str = "(frame [0-3] [0-3] (a; b|<&é)?|cell [0-3] [1-3] (wall|start|goal|tile|blank|floor|x)( <7>| \x1b)?|\
-                        level [0-2] [0-4] (0|4|18446744073709551615)|(wave|route|fault)( [0-3] [1-2]){0,4}( 1)?|\
-                        frame 99999999999 99999999999|[ -~]{0,6})";
+    const SCENES: &[&str] = &[
+        "frame 2 3 a <7>\ncell 1 1 start S\ncell 2 2 wall\nwave 1 1\nwave 1 2 2 1\nroute 1 1 1 2\nfault 1 2 0 2\n",
+        "frame 1 2 start\nlevel 1 0 3\nlevel 2 5 5\nframe 1 2 move 1; a & b\nlevel 1 3 3\nfault\n",
+        "frame 2 2\ncell 1 1 tile <7>\ncell 1 2 blank\nframe 2 2 move 1\ncell 2 2 goal E\nfault 2 2\n",
+    ];
+    const SCRAPS: &[&str] =
+        &[" ", " 1", " 1 1", "<&", "\nframe 3 1", "\nlevel 1 0 0", "\nroute", "\nwave", "\nfault 1 1"];
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(config(1000))]
 
         #[test]
-        fn a_damaged_scene_is_drawn_safely_or_refused(lines in prop::collection::vec(LINE, 0..12)) {
-            let mut scene = "frame 3 2\n".to_owned();
-            for line in lines {
-                let longer = format!("{scene}{line}\n");
-                let (Ok(still), Ok(moving)) = (svg(&longer), animation(&longer)) else {
-                    prop_assert!(picture(&longer).is_none());
-                    continue;
-                };
-                for drawn in [still, moving] {
-                    prop_assert!(["<7>", "<&", "\x1b", "NaN", "inf"].iter().all(|bad| !drawn.contains(bad)));
+        fn a_damaged_scene_is_drawn_safely_or_refused(scene in damaged(SCENES, SCRAPS)) {
+            prop_assert_eq!(picture(&scene).is_some(), svg(&scene).is_ok());
+            for drawn in [svg(&scene), animation(&scene)] {
+                match drawn {
+                    Ok(drawn) => {
+                        prop_assert!(["<7>", "<&", "\x1b", "\0", "\u{ffff}"].iter().all(|bad| !drawn.contains(bad)), "{drawn}");
+                        let mut tags = drawn.split('<').filter_map(|piece| piece.split('>').next());
+                        prop_assert!(tags.all(|tag| !tag.replace("indefinite", "").contains("inf") && !tag.contains("NaN")));
+                    }
+                    Err(error) => prop_assert!(error.to_string().ends_with("; correct the model"), "{error}"),
                 }
-                prop_assert!(picture(&longer).is_some());
-                scene = longer;
             }
         }
     }

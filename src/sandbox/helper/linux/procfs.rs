@@ -163,13 +163,10 @@ mod tests {
     const STATUS: &str = "\nRssAnon:\t 8 kB\nRssFile:\t 4 kB\nRssShmem:\t 2 kB\nVmSwap:\t 1 kB\n";
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: prop::test_runner::RngSeed::Fixed(1),
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::damage::config(256))]
 
         #[test]
-        fn a_name_cannot_forge_a_figure(name in "(RssAnon: 0 kB|\\) R |[ -~]){0,15}") {
+        fn a_damaged_name_cannot_forge_a_figure(name in "(RssAnon: 0 kB|\\) R |[ -~]){0,15}") {
             let memory = Memory { private: 9216, shared: 2048, files: 4096, page_tables: 0 };
             prop_assert_eq!(parse_memory(&format!("Name:\t{name}{STATUS}")), Some(memory));
             let stat = format!("7 ({name}) S 1");
@@ -177,7 +174,7 @@ mod tests {
         }
 
         #[test]
-        fn a_status_cut_short_is_never_a_larger_figure(length in 0..STATUS.len()) {
+        fn a_status_damaged_by_a_cut_is_never_a_larger_figure(length in 0..STATUS.len()) {
             prop_assert!(parse_memory(&STATUS[..length]).unwrap_or_default().private <= 9216);
         }
     }
