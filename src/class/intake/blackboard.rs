@@ -16,7 +16,8 @@ pub fn identify(store: &Store, wrapper: &str, students: &mut [Student]) -> Optio
     let receipted = receipts.iter().find_map(|(id, (_, user))| id.strip_suffix(user)?.strip_suffix('_'));
     let title = receipted.map(str::to_owned).or_else(|| shared_title(&students))?;
     for student in &mut students {
-        let Some(user) = student.id.strip_prefix(&format!("{title}_")).map(str::to_owned) else {
+        let user = student.id.strip_prefix(&format!("{title}_")).filter(|user| !user.is_empty());
+        let Some(user) = user.map(str::to_owned) else {
             student.doubt = Some(format!("its files are not named for the assignment \"{title}\""));
             continue;
         };

@@ -105,3 +105,13 @@ fn a_download_gives_distinct_students_and_accounts_for_every_file() {
         }
     });
 }
+
+#[test]
+fn a_stray_file_never_takes_a_students_id() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [RECEIPT, ("HW_1__attempt_2026-01-31-02-51-33_a.py", ""), ("zon.py", "")];
+    let files = files.map(|(name, text)| (name.to_owned(), text.to_owned()));
+    let intake = open(&folder.path().join("class.zip"), files).unwrap();
+    let found = intake.students.iter().map(|student| (&*student.id, student.doubt.is_some()));
+    assert_eq!(BTreeSet::from_iter(found), [("HW_1_", true), ("zon", false), ("zon-stray", true)].into());
+}

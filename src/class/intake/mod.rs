@@ -8,7 +8,7 @@ mod names;
 mod store;
 mod unpack;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -122,6 +122,7 @@ impl Intake {
             Platform::Folder => doubt_copies(&mut students),
             _ => (),
         }
+        tell_apart(&mut students);
         ensure!(
             !students.is_empty(),
             "{}: holds no submissions; give the platform's download, or a folder with a file or a folder \
@@ -196,6 +197,17 @@ fn doubt_copies(students: &mut [Student]) {
             let doubt = format!("`{name}` and `{copy}` may be one student's; remove or rename one");
             students[place].doubt = Some(doubt.clone());
             students[original].doubt = Some(doubt);
+        }
+    }
+}
+
+/// A stray file may be named like the id that a platform's records give a student. The student keeps it.
+fn tell_apart(students: &mut [Student]) {
+    students.sort_by_key(|student| student.doubt.is_some());
+    let mut taken = HashSet::new();
+    for student in students {
+        while !taken.insert(student.id.clone()) {
+            student.id += "-stray";
         }
     }
 }

@@ -62,13 +62,16 @@ fn fits(platform: Platform, tops: &BTreeMap<&str, bool>, store: &Store, wrapper:
 }
 
 pub fn claim(platform: Platform, path: &str) -> Option<Claim> {
-    match platform {
+    let claim = match platform {
         Platform::Folder => plain(path),
         Platform::Canvas => canvas(path).map(|(claim, _)| claim),
         Platform::Moodle => moodle(path),
         Platform::Blackboard => blackboard(path),
         Platform::Gradescope => plain(path).filter(|claim| claim.id.starts_with(gradescope::FOLDER_PREFIX)),
-    }
+    }?;
+    // A file whose own name is missing would pass for a folder or a receipt, and be lost.
+    let is_no_work = path.ends_with('/') || platform == Platform::Blackboard && path.ends_with(".txt");
+    (!claim.id.is_empty() && (is_no_work || !claim.file.is_empty())).then_some(claim)
 }
 
 fn is_number(text: &str) -> bool {
@@ -194,5 +197,17 @@ mod tests {
             assert_eq!(format!("{id}|{student}|{marked_late}|{file}"), expected);
         }
         assert!(claim(Folder, "roster.csv").is_none() && claim(Canvas, "ana_2024.py").is_none());
+    }
+
+    #[test]
+    fn a_name_without_a_student_or_a_file_does_not_fit() {
+        for (platform, path) in [
+            (Platform::Canvas, "ana_7_8_"),
+            (Platform::Moodle, "Ana_7_assignsubmission_file_"),
+            (Platform::Blackboard, "HW_ana_attempt_2026-01-31-02-51-33_"),
+            (Platform::Blackboard, "_attempt_2026-01-31-02-51-33_a.py"),
+        ] {
+            assert!(claim(platform, path).is_none(), "{path}");
+        }
     }
 }
