@@ -22,7 +22,11 @@ const MORNING: [&str; 4] = ["am", "上午", "午前", "오전"];
 
 /// The month must be a word, or the year come first, since 01/02/2027 is two different days.
 pub fn parse(text: &str) -> Option<DateTime> {
-    let text = text.to_lowercase().replace(".m.", "m").replace(". m.", "m");
+    let text = text.to_lowercase().replace(char::is_whitespace, " ").replace(".m.", "m").replace(". m.", "m");
+    // The hours of a zone would pass for seconds.
+    if text.contains('+') || text.split_once(':').is_some_and(|(_, clock)| clock.contains(['-', '−'])) {
+        return None;
+    }
     let words: Vec<&str> = text.split(|character: char| !character.is_alphabetic()).collect();
     let month_of = |word: &&str| MONTHS.iter().position(|names| names.split(' ').any(|name| name == *word));
     let numbers =
@@ -39,9 +43,10 @@ pub fn parse(text: &str) -> Option<DateTime> {
         _ => return None,
     };
     let says = |marks: [&str; 4]| words.iter().any(|word| marks.contains(word));
-    let hour = match hour {
-        0..12 if says(AFTERNOON) => hour + 12,
-        12 if says(MORNING) => 0,
+    let hour = match (hour, says(MORNING), says(AFTERNOON)) {
+        (_, true, true) | (13.., true, _) => return None,
+        (0..12, _, true) => hour + 12,
+        (12, true, _) => 0,
         _ => hour,
     };
     let small = |number: i16| i8::try_from(number).ok();
@@ -64,6 +69,7 @@ mod tests {
             "Tuesday, January 5, 2027, 11:59\u{202f}p.m.",
             "Dienstag, 5. Januar 2027, 23:59",
             "martes, 5 de enero de 2027, 23:59",
+            "martes, 5 de enero de 2027, 11:59\u{a0}p.\u{a0}m.",
             "mardi 5 janvier 2027, 23:59",
             "2027年01月5日 星期二 23:59",
             "2027-01-05 23:59:00",
@@ -75,9 +81,17 @@ mod tests {
 
     #[test]
     fn a_doubtful_time_is_not_guessed() {
-        for text in
-            ["01/05/2027 23:59", "1/5/27 23:59", "5 January 2027", "2027-01-05T23:59:00+01:00", "46392.99"]
-        {
+        for text in [
+            "01/05/2027 23:59",
+            "1/5/27 23:59",
+            "5 January 2027",
+            "2027-01-05T23:59:00+01:00",
+            "46392.99",
+            "2027-01-05 23:59 +01",
+            "5 January 2027, 11:59 PM GMT-5",
+            "5 January 2027, 13:59 AM",
+            "5 January 2027, 1:59 AM PM",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }
