@@ -1,12 +1,15 @@
 //! Markdown as LaTeX, since neither the legacy format nor BAPCtools takes Markdown.
 
+use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Tag};
 
 use super::Version;
 use crate::problem::markdown::{self, NEXT_SAMPLE};
 
 pub fn can_show(picture: &str) -> bool {
-    [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|ending| picture.to_lowercase().ends_with(ending))
+    // No escape works in a file's name.
+    !picture.contains(['\\', '{', '}', '%', '#', '$'])
+        && [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|ending| picture.to_lowercase().ends_with(ending))
 }
 
 pub fn from_markdown(title: &str, body: &str, version: Version) -> String {
@@ -31,7 +34,9 @@ pub fn from_markdown(title: &str, body: &str, version: Version) -> String {
                 }
                 latex += end;
             }
-            Event::Text(text) if matches!(open.last(), Some((_, true))) => latex += &text,
+            Event::Text(text) if matches!(open.last(), Some((_, true))) => {
+                latex += &text.replace("\\end{verbatim}", "\\end {verbatim}");
+            }
             Event::Text(text) if &*text == NEXT_SAMPLE => latex += sample,
             Event::Text(text) => latex += &escape(&text),
             Event::Code(code) => latex += &format!("\\texttt{{{}}}", escape(&code).replace("--", "-{}-")),
@@ -39,7 +44,8 @@ pub fn from_markdown(title: &str, body: &str, version: Version) -> String {
             Event::DisplayMath(formula) => latex += &format!("\\[{formula}\\]"),
             Event::FootnoteReference(label) => latex += &raised(&label),
             Event::SoftBreak => latex += "\n",
-            Event::HardBreak => latex += "\\\\\n",
+            // The braces keep `\\` from taking a `[` or `*` on the next line as its own.
+            Event::HardBreak => latex += "\\\\{}\n",
             Event::Rule => latex += "\\medskip\n\n",
             Event::Html(html) | Event::InlineHtml(html) if html.starts_with("<!--") => {}
             Event::Html(html) | Event::InlineHtml(html) => latex += &escape(&html),
@@ -73,10 +79,15 @@ fn ends(tag: &Tag) -> (String, &'static str) {
             return (format!("\\begin{{tabular}}{{|{columns}}}\n\\hline\n"), "\\end{tabular}\n\n");
         }
         Tag::Link { dest_url, .. } => {
-            return (format!("\\href{{{}}}{{", dest_url.replace('%', "\\%").replace('#', "\\#")), "}");
+            let address =
+                dest_url.replace('\\', "%5C").replace('{', "%7B").replace('}', "%7D").replace('$', "%24");
+            return (format!("\\href{{{}}}{{", address.replace('%', "\\%").replace('#', "\\#")), "}");
         }
-        Tag::Image { dest_url, .. } if can_show(dest_url) => {
-            let picture = format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
+        Tag::Image { dest_url, .. }
+            if let file = percent_decode_str(dest_url).decode_utf8_lossy()
+                && can_show(&file) =>
+        {
+            let picture = format!("\\includegraphics[width=0.6\\textwidth]{{{file}}}");
             return (format!("\\begin{{center}}\n{picture}\n\n"), "\n\\end{center}\n");
         }
         Tag::Image { .. } => ("[Picture: ", "]"),
@@ -181,6 +192,20 @@ mod tests {
             }
         }
         (!open.is_empty()).then_some("the end")
+    }
+
+    #[test]
+    fn text_never_becomes_a_command_or_a_comment() {
+        for (source, expected) in [
+            ("a  \n[1] b", "a\\\\{}\n[1] b"),
+            ("![](my%20map.png)", "{my map.png}"),
+            ("![a](100%.png)", "[Picture: a]"),
+            ("[a](http://a.org/}\\\\)", "\\href{http://a.org/\\%7D\\%5C}{a}"),
+            ("```\n\\end{verbatim}\n```", "\n\\end {verbatim}\n\\end{verbatim}"),
+        ] {
+            let latex = from_markdown("T", source, Version::Current);
+            assert!(latex.contains(expected), "{latex}");
+        }
     }
 
     proptest! {
