@@ -1,6 +1,7 @@
 //! TeX formulas as MathML, which browsers draw with no script. One that cannot be read shows as its source.
 
 use pulldown_latex::config::DisplayMode;
+use pulldown_latex::event::{Content, Event};
 use pulldown_latex::{Parser, RenderConfig, Storage};
 
 use super::escape;
@@ -40,12 +41,33 @@ fn mathml(formula: &str, display: bool) -> Option<String> {
     let formula = formula.replace("\\not=", "\\ne ").replace("\\mbox", "\\text").replace('~', "\\ ");
     let storage = Storage::new();
     let events: Vec<_> = Parser::new(&formula, &storage).collect::<Result<_, _>>().ok()?;
+    // The converter writes the name of an operator unescaped.
+    if events
+        .iter()
+        .any(|event| matches!(event, Event::Content(Content::Function(name)) if name.contains('<')))
+    {
+        return None;
+    }
     let display_mode = if display { DisplayMode::Block } else { DisplayMode::Inline };
     let mut html = String::new();
     let events = events.into_iter().map(Ok::<_, std::convert::Infallible>);
     pulldown_latex::push_mathml(&mut html, events, RenderConfig { display_mode, ..Default::default() })
         .ok()?;
-    Some(html)
+    let html = html.replace("><<", ">&lt;<").replace("><\u{338}", ">&lt;\u{338}");
+    is_well_formed(&html).then_some(html)
+}
+
+/// The converter garbles its tags on some odd formulas, such as one with a script after `\\`.
+fn is_well_formed(mathml: &str) -> bool {
+    let mut reader = quick_xml::Reader::from_str(mathml);
+    reader.config_mut().allow_dangling_amp = true;
+    loop {
+        match reader.read_event() {
+            Ok(quick_xml::events::Event::Eof) => return true,
+            Ok(_) => {}
+            Err(_) => return false,
+        }
+    }
 }
 
 /// Converts the formulas in an HTML statement, but none in its code.

@@ -158,3 +158,21 @@ fn deep_formulas_do_not_exhaust_the_stack() {
         }
     }
 }
+
+#[test]
+fn an_operators_name_cannot_swallow_the_statement() {
+    assert_eq!(as_text(Latex, "$\\operatorname{<!--}$ and on"), "$\\operatorname{<!--}$ and on\n");
+}
+
+#[test]
+fn only_a_garbled_formula_shows_as_its_source() {
+    for formula in [
+        r"a < b \not< c \& d > e \big(",
+        r"\begin{aligned} a &= b \\ c &< d \\ \end{aligned}",
+        r"\begin{array}{|c|r|} \hline a & b \\ \hline \end{array}",
+        r"\begin{pmatrix} 1 & 2 \\[2pt] 3 & 4 \end{pmatrix} \binom{n}{k} \text{a < b}",
+    ] {
+        assert!(maths::to_html(formula, true).starts_with("<math"), "{formula}");
+    }
+    assert!(maths::to_html(r"\begin{cases} 1 \\^ 0 \end{cases}", true).starts_with("<code"));
+}
