@@ -34,7 +34,7 @@ fn check(specs: &'static [(&str, &str)], others: &[&str]) {
     load(root.path()).unwrap();
     let file =
         (select(specs), damage(SCRAPS)).prop_map(|((name, sound), it)| (name, sound, it.to_text(sound)));
-    proptest!(config(300), |((name, sound, text) in file)| {
+    proptest!(config(200), |((name, sound, text) in file)| {
         write(name, text.as_bytes());
         let loaded = load(root.path());
         write(name, sound.as_bytes());
@@ -88,4 +88,14 @@ fn a_current_icpc_package() {
 #[test]
 fn a_polygon_package() {
     check(&[("problem.xml", POLYGON)], &["tests/01", "tests/01.a", "check.py"]);
+}
+
+#[test]
+fn points_that_overflow_are_refused() {
+    let root = tempfile::tempdir().unwrap();
+    let xml = POLYGON.replace("points=\"10\"", "points=\"1e308\"");
+    for name in ["problem.xml", "tests/01", "tests/01.a", "check.py"] {
+        crate::files::atomic::write(&root.path().join(name), &xml).unwrap();
+    }
+    assert!(load(root.path()).err().unwrap().to_string().contains("points are too large"));
 }

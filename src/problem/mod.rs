@@ -106,6 +106,9 @@ fn read(root: &Path, name: String, unpacked: Option<Entry>) -> Result<Problem> {
     };
     let mut problem = reader(root)?;
     ensure!(problem.tests.len() <= MOST_TESTS, "{name}: has more than {MOST_TESTS} tests; keep fewer");
+    let is_too_large =
+        problem.tests.iter().any(|test| !test.points.is_finite()) || !problem.max_score().is_finite();
+    ensure!(!is_too_large, "{name}: its points are too large to add up; give smaller ones");
     if problem.title.trim().is_empty() {
         problem.title.clone_from(&name);
     }

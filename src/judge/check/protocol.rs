@@ -214,6 +214,7 @@ fn testlib_ruling(test: &Test, outcome: &Outcome) -> Result<Option<Ruling>> {
         End::Exited(7) => {
             let points =
                 message.strip_prefix("points ").and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+            let points = points.filter(|points: &f64| points.is_finite());
             let points =
                 points.with_context(|| format!("the checker gave no number of points in `{message}`"))?;
             let score = within_points(points, test)?;
@@ -273,6 +274,14 @@ mod tests {
             }
         }
         Ok(())
+    }
+
+    #[test]
+    fn points_that_are_no_number_are_a_fault() {
+        for said in ["points nan", "points inf", "points 1e999"] {
+            let outcome = Outcome { end: End::Exited(7), stderr: said.into(), ..outcome() };
+            assert!(testlib_ruling(&worth_ten(false), &outcome).is_err(), "{said}");
+        }
     }
 
     #[test]
