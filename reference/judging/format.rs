@@ -33,8 +33,15 @@ impl<'a> Format<'a> {
     pub fn from_options(options: &mut Options<'a>) -> Result<Self, String> {
         let (output, usual) = options.choice("output", &OUTPUTS)?;
         let none = options.text("none").unwrap_or(usual);
-        if none.is_empty() || none.contains(char::is_whitespace) {
+        let is_unseen = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
+        if none.is_empty() || none.contains(is_unseen) {
             return Err(format!("none is {}; give one word", quote(none)));
+        }
+        if output == Output::YesNo && none.eq_ignore_ascii_case(YES) {
+            return Err(format!(
+                "none is {}, which says that there is a route; give another word",
+                quote(none)
+            ));
         }
         Ok(Format { output, none })
     }

@@ -103,8 +103,8 @@ pub fn sample(size: usize, rng: &mut Rng) -> String {
 fn drawn(cells: &str) -> Result<String, String> {
     let rows: Vec<&str> = cells.split('/').collect();
     let text = format!("{} {}\n{}\n", rows.len(), rows[0].len(), rows.join("\n"));
-    Maze::parse(&text).map_err(|why| format!("cells is not a maze like S.#/..E: {why}"))?;
-    Ok(text)
+    let maze = Maze::parse(&text).map_err(|why| format!("cells is not a maze like S.#/..E: {why}"))?;
+    Ok(maze.grid.to_string())
 }
 
 impl Plan {

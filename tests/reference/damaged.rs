@@ -170,3 +170,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_drawn_maze_loses_stray_spacing() {
+    assert_eq!(ask("maze", "generate", "drawn cells=S.#/\t..E\r", [""; 3]).unwrap(), "2 3\nS.#\n..E\n");
+}
+
+#[test]
+fn the_word_for_no_route_is_visible_and_means_nothing_else() {
+    for options in ["none=\u{feff}X", "none=\0", "output=yes-no none=yes"] {
+        assert!(
+            ask("maze", "solve", options, [MAZE, "", ""]).unwrap_err().starts_with("none is "),
+            "{options:?}"
+        );
+    }
+}
