@@ -82,7 +82,7 @@ pub fn hints(stderr: &str, compile_log: &str) -> Vec<String> {
         hints.push("the program reads past the end of its input; nobody is there to press Enter".into());
     }
     if let Some(warning) = compile_log.lines().find(|line| line.contains("-Wreturn-type")) {
-        let place = warning.split(": warning").next().unwrap_or_default();
+        let place = text::shorten(warning.split(": warning").next().unwrap_or_default(), 200);
         hints.push(format!("{place}: a function can end with no `return`, which may crash or loop once optimised; add one, or make it void"));
     }
     hints
@@ -103,6 +103,11 @@ mod tests {
         "terminate called after throwing an instance of 'std::out_of_range'\n  what():  at\n",
         "a.cpp:3:1: warning: control reaches end of non-void function [-Wreturn-type]\n",
     ];
+
+    #[test]
+    fn a_long_warning_gives_a_short_hint() {
+        assert!(hints("", &format!("{} [-Wreturn-type]", "a".repeat(5000)))[0].len() < 400);
+    }
 
     proptest! {
         #![proptest_config(config(2000))]
