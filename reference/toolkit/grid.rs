@@ -92,19 +92,24 @@ pub struct Grid {
     rows: usize,
     columns: usize,
     cells: Vec<u8>,
-    /// The line of the input that holds the first row, for errors.
-    first_line: usize,
+    /// The line and column at which each row starts in the input, for errors. Empty if it was not read.
+    row_starts: Vec<(usize, usize)>,
 }
 
 impl Grid {
-    pub(crate) fn from_input(rows: usize, columns: usize, cells: Vec<u8>, first_line: usize) -> Self {
-        Grid { rows, columns, cells, first_line }
+    pub(crate) fn from_input(
+        rows: usize,
+        columns: usize,
+        cells: Vec<u8>,
+        row_starts: Vec<(usize, usize)>,
+    ) -> Self {
+        Grid { rows, columns, cells, row_starts }
     }
 
     /// A grid in which each cell holds the ASCII character that `symbol` gives it.
     pub fn from_fn(rows: usize, columns: usize, symbol: impl FnMut(Cell) -> char) -> Self {
         let cells = every_cell(rows, columns).map(symbol).map(|c| c as u8);
-        Grid::from_input(rows, columns, cells.collect(), 2)
+        Grid::from_input(rows, columns, cells.collect(), Vec::new())
     }
 
     /// A grid drawn from `symbols`, with each of the `marks` in one cell as far as there is room.
@@ -162,7 +167,8 @@ impl Grid {
             (_, Some(second)) => (second, "a second"),
             (None, None) => (Cell::new(0, 0), "no"),
         };
-        let (line, column) = (self.first_line + cell.row, cell.column + 1);
+        let (line, first_column) = self.row_starts.get(cell.row).copied().unwrap_or((cell.row + 2, 1));
+        let column = first_column + cell.column;
         Err(format!("line {line}, column {column}: the grid has {fault} {mark}; it needs exactly one"))
     }
 

@@ -96,9 +96,8 @@ impl<'a> Reader<'a> {
         for byte in alphabet.bytes().filter(u8::is_ascii) {
             allowed[usize::from(byte)] = true;
         }
-        self.skip_forgiven_space();
-        let first_line = self.line_of(self.position);
-        let mut cells = Vec::new();
+        let (mut cells, mut row_starts) = (Vec::new(), Vec::new());
+        let (mut line, mut counted_to) = (1, 0);
         for row in 1..=rows {
             let word = self.word(&format!("row {row}"))?;
             if let Some(offset) = word.bytes().position(|byte| !allowed[usize::from(byte)]) {
@@ -109,10 +108,13 @@ impl<'a> Reader<'a> {
                 let found = counted(word.len(), "character");
                 return Err(self.error(&format!("row {row} has {found}, not {columns}")));
             }
+            line += self.text[counted_to..self.word_start].matches('\n').count();
+            counted_to = self.position;
+            row_starts.push((line, self.column_of(self.word_start)));
             cells.extend(word.bytes());
             self.end_line()?;
         }
-        Ok(Grid::from_input(rows, columns, cells, first_line))
+        Ok(Grid::from_input(rows, columns, cells, row_starts))
     }
 
     /// An error about the word that was read last.
@@ -152,10 +154,12 @@ impl<'a> Reader<'a> {
         self.text[..position].matches('\n').count() + 1
     }
 
+    fn column_of(&self, position: usize) -> usize {
+        self.text[..position].chars().rev().take_while(|&c| c != '\n').count() + 1
+    }
+
     fn error_at(&self, position: usize, reason: &str) -> String {
-        let before = self.text[..position].chars().rev();
-        let column = before.take_while(|&c| c != '\n').count() + 1;
-        format!("line {}, column {column}: {reason}", self.line_of(position))
+        format!("line {}, column {}: {reason}", self.line_of(position), self.column_of(position))
     }
 }
 

@@ -185,3 +185,11 @@ fn the_word_for_no_route_is_visible_and_means_nothing_else() {
         );
     }
 }
+
+#[test]
+fn a_second_mark_is_placed_where_it_was_typed() {
+    for (input, place) in [("2 2\nS. ES", "line 2, column 5:"), ("2 2\n\nS.\n\n ES", "line 5, column 3:")] {
+        let reason = ask("maze", "solve", "", [input, "", ""]).unwrap_err();
+        assert!(reason.starts_with(place), "{reason}");
+    }
+}
