@@ -1,5 +1,6 @@
 //! Opens a contest: checks its problems, and finds it in the database or begins it there.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
@@ -9,7 +10,8 @@ use super::languages::Offer;
 use super::scoreboard::Column;
 use super::store::{Origin, Store};
 use super::{
-    Contest, ContestProblem, PastContest, Plan, Round, Schedule, State, free_name, now, problems, slug,
+    Account, AccountId, Contest, ContestProblem, PastContest, Plan, Round, Schedule, State, free_name, now,
+    problems, slug,
 };
 use crate::queue::Queue;
 
@@ -57,20 +59,14 @@ impl Contest {
             }
         }
         follow_plan(&mut round, &origin, &plan, problems::columns(&problems));
-        (origin.timing, origin.seed) = (plan.timing, seed.clone());
+        (origin.timing, origin.seed, origin.disabled) = (plan.timing, seed.clone(), None);
         store.save_round(&round, &origin)?;
 
         let accounts = store.accounts()?;
-        let past = rounds.iter().rev().filter(|(round, _)| !round.submissions.is_empty());
-        let past = past.map(|(round, _)| PastContest {
-            slug: round.slug.clone(),
-            name: round.name.clone(),
-            start: round.schedule.start,
-            public: Arc::new(round.standings(&accounts, false)),
-            complete: Arc::new(round.standings(&accounts, true)),
-        });
+        let past = rounds.into_iter().rev().filter(|(round, _)| !round.submissions.is_empty());
+        let past = past.map(|(round, origin)| archive(&store, round, origin, accounts.clone()));
         let contest = Self {
-            past: past.collect(),
+            past: past.collect::<Result<_>>()?,
             state: RwLock::new(State::new(round, accounts, problems, store.sessions()?)),
             store: Mutex::new(store),
             plan,
@@ -96,6 +92,24 @@ impl Contest {
         self.import_accounts(path, accounts_saved != origin.accounts_saved)?;
         self.store().save_round(&self.state().round, &Origin { accounts_saved, ..origin })
     }
+}
+
+/// An earlier contest's boards. A team that is disabled or enabled later changes nothing on them.
+fn archive(
+    store: &Store,
+    round: Round,
+    mut origin: Origin,
+    mut accounts: BTreeMap<AccountId, Account>,
+) -> Result<PastContest> {
+    match &origin.disabled {
+        Some(disabled) => accounts.values_mut().for_each(|it| it.disabled = disabled.contains(&it.id)),
+        None => {
+            origin.disabled = Some(accounts.values().filter(|it| it.disabled).map(|it| it.id).collect());
+            store.save_round(&round, &origin)?;
+        }
+    }
+    let [public, complete] = [false, true].map(|for_admin| Arc::new(round.standings(&accounts, for_admin)));
+    Ok(PastContest { slug: round.slug, name: round.name, start: round.schedule.start, public, complete })
 }
 
 /// Whether a file with a known name still means that contest, rather than next week's.

@@ -126,6 +126,13 @@ fn next_weeks_contest_keeps_the_accounts_and_the_old_results() {
     ana.get("/past").says("/past/cup");
     ana.get("/past/cup").says("solved first");
     server.user("jury").get("/admin/results.csv?contest=cup").says("1,ana,Ana,1,");
+
+    let jury = server.user("jury");
+    let id = jury.get("/api/contests/cup-2/teams").json()[0]["id"].as_str().unwrap().to_owned();
+    jury.post(&format!("/admin/accounts/{id}/disable"), &[]).is(303);
+    jury.get("/scoreboard").hides("Ana");
+    drop(server);
+    Server::start(&desk).user("jury").get("/admin/results.csv?contest=cup").says("1,ana,Ana,1,");
 }
 
 #[test]

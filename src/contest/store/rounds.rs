@@ -23,6 +23,8 @@ pub struct Origin {
     pub accounts_saved: Option<SystemTime>,
     /// The problems that an admin added.
     pub added: Vec<PathBuf>,
+    /// The accounts that were disabled when another contest took its place.
+    pub disabled: Option<Vec<AccountId>>,
 }
 
 impl Store {
