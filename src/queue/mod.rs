@@ -254,7 +254,11 @@ impl Seat {
             match remote.run(parcel, &order, remote.lane(&needs, self.urgency), self.alone).transpose() {
                 Some(answer) => break answer,
                 // Its workers are gone, and this machine can take their place.
-                None => *self = queue.seat(&needs, self.urgency),
+                None => {
+                    let mut seat = queue.seat(&needs, self.urgency);
+                    seat.alone = self.alone;
+                    *self = seat;
+                }
             }
         };
         queue.seats.count(&self.place, started.elapsed());
