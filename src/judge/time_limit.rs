@@ -65,6 +65,6 @@ fn measure(problem: &Prepared, timed: Vec<(Submission, Vec<usize>)>) -> Result<f
     }
     times.into_iter().reduce(f64::max).with_context(|| {
         let name = &problem.problem().name;
-        format!("{name}: gives no time limit, and no accepted submission runs here; write the seconds in {name}/.timelimit")
+        format!("{name}: gives no time limit, and no accepted submission runs here on a test that counts; write the seconds in {name}/.timelimit")
     })
 }

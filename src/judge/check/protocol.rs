@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -57,13 +57,11 @@ impl Tools {
         output: &Data,
         feedback: &mut Feedback,
     ) -> Result<Ruling> {
-        let scratch = self.judge.cache.scratch()?;
-        let outcome = {
-            let mut request = self.call(checker, test, case, Some(output), feedback)?;
-            request.collect = (checker.protocol == Protocol::Icpc).then(|| scratch.path().to_owned());
-            self.judge.sandbox.run(&request)?
-        };
-        *feedback = Feedback::collect(scratch.path())?;
+        let outcome = self.renewing(feedback, |earlier, folder| {
+            let mut request = self.call(checker, test, case, Some(output), earlier)?;
+            request.collect = (checker.protocol == Protocol::Icpc).then_some(folder);
+            self.judge.sandbox.run(&request)
+        })?;
         self.ruling(checker, test, &outcome, feedback)
     }
 
@@ -116,18 +114,27 @@ impl Tools {
         case: &Case,
         feedback: &mut Feedback,
     ) -> Result<Conversation> {
-        let scratch = self.judge.cache.scratch()?;
-        let talk = {
-            let mut request = self.call(interactor, test, case, None, feedback)?;
-            request.collect = Some(scratch.path().to_owned());
+        self.renewing(feedback, |earlier, folder| {
+            let mut request = self.call(interactor, test, case, None, earlier)?;
+            request.collect = Some(folder);
             let accepting: &[i32] = match interactor.protocol {
                 Protocol::Icpc => &[42],
                 Protocol::Testlib => &[0, 7],
             };
-            self.judge.sandbox.converse(program, &request, accepting)?
-        };
+            self.judge.sandbox.converse(program, &request, accepting)
+        })
+    }
+
+    /// Gives `run` the last pass's feedback and an empty folder, whose files then take that feedback's place.
+    fn renewing<T>(
+        &self,
+        feedback: &mut Feedback,
+        run: impl FnOnce(&Feedback, PathBuf) -> Result<T>,
+    ) -> Result<T> {
+        let scratch = self.judge.cache.scratch()?;
+        let result = run(feedback, scratch.path().to_owned())?;
         *feedback = Feedback::collect(scratch.path())?;
-        Ok(talk)
+        Ok(result)
     }
 
     /// The call of a checker, or with no `output`, of an interactor.
