@@ -28,7 +28,7 @@ fn cpu_time_is_complete_and_sleep_meets_the_wall() {
     }
 }
 
-/// Thirty runs share one CPU, so each lasts longer than the wall limit of 1.2 s.
+/// Sixty runs share one CPU, so most last far longer than the wall limit of 1.2 s.
 #[test]
 fn waiting_for_a_cpu_is_not_held_against_a_program() {
     let mut one_cpu = CpuSet::new();
@@ -36,8 +36,8 @@ fn waiting_for_a_cpu_is_not_held_against_a_program() {
     sched_setaffinity(None, &one_cpu).unwrap();
     let verdict = |arena: Arena| {
         let arena = arena.with_limits("time = '100ms'");
-        arena.pose("yes", &["spin 70"; 30]);
-        let mut judge = arena.minos(&["judge", "problem", "probe", "--json", "--all", "--jobs", "30"]);
+        arena.pose("yes", &["spin 70"; 60]);
+        let mut judge = arena.minos(&["judge", "problem", "probe", "--json", "--all", "--jobs", "60"]);
         arena.judgement(&mut judge)["verdict"].clone()
     };
     sandboxed().for_each(|arena| assert_eq!(verdict(arena), "AC"));
