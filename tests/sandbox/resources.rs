@@ -75,6 +75,8 @@ fn memory_is_only_the_programs_own() {
 #[test]
 fn the_helpers_own_size_is_never_held_against_a_program() {
     for arena in sandboxed() {
+        let tiny = &arena.results("yes", &["signal_self"; 3])[2];
+        assert!((1.0..1024.0).contains(&number(tiny, "memory_kib")), "{tiny}");
         arena.with_limits("memory = '2MiB'").expect_verdicts(&[("touch 1", "AC"), ("touch 48", "MLE")]);
     }
 }

@@ -110,9 +110,9 @@ impl Meter {
             peak = peak.saturating_sub(self.input_size.saturating_sub(self.mapped));
         }
         // A peak survives `exec`, so one no higher than the helper's is only an upper bound.
-        let was_sampled = self.memory > 0;
-        if (was_sampled || peak > self.limits.memory) && reaped.resident <= procfs::own_peak() {
-            peak = if was_sampled { 0 } else { self.limits.memory };
+        if procfs::helper_has_held(reaped.resident) {
+            let was_sampled = self.memory > 0;
+            peak = if was_sampled { 0 } else { peak.min(reaped.faulted).min(self.limits.memory) };
         }
         self.memory = self.memory.max(peak);
     }

@@ -1,6 +1,7 @@
 //! What `/proc` says about a run. Any process may end while it is read, and then counts as nothing.
 
 use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use libc::c_long;
@@ -52,8 +53,17 @@ pub fn memory_kills() -> u64 {
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
 
-/// The most bytes that the helper itself has had resident.
-pub fn own_peak() -> u64 {
+/// Whether the helper itself has had so many bytes resident.
+pub fn helper_has_held(bytes: u64) -> bool {
+    // The peak never falls, so most runs need not read it again.
+    static KNOWN: AtomicU64 = AtomicU64::new(0);
+    if bytes > KNOWN.load(Ordering::Relaxed) {
+        KNOWN.store(own_peak(), Ordering::Relaxed);
+    }
+    bytes <= KNOWN.load(Ordering::Relaxed)
+}
+
+fn own_peak() -> u64 {
     bytes_in(&read("/proc/self/status".into()), "VmHWM:").unwrap_or(0)
 }
 

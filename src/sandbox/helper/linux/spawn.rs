@@ -167,6 +167,8 @@ pub struct Reaped {
     pub cpu: Duration,
     /// The most that any one had resident, mapped files included.
     pub resident: u64,
+    /// A page for each page fault.
+    pub faulted: u64,
 }
 
 /// A run's first process, whose id is also that of the run's process group.
@@ -207,6 +209,7 @@ impl Child {
         let (cpu, resident) = helper::cost(&usage);
         self.reaped.cpu += cpu;
         self.reaped.resident = self.reaped.resident.max(resident);
+        self.reaped.faulted += (usage.ru_minflt + usage.ru_majflt) as u64 * rustix::param::page_size() as u64;
         id > 0
     }
 }
