@@ -16,6 +16,7 @@ fn every_way_of_saving_adds_those_who_sent_nothing() {
         "\u{feff}Class 7b;;\r\n;;\r\nFirst name;Last name;Student ID\r\nAl;Ek;71\r\nAl;Ek;72.0\r\nZoë;Wu;73\r\n;;\r\n",
         "No.\tName\tMatrikel\n1\tAl Ek\t71\n2\tAl Ek\t72\n3\t Zoë Wu \t73\n3\tZoë Wu\t73",
         "Al Ek,71\nAl Ek,72\nZoë Wu,73\n",
+        "```csv\nname,id\nAl Ek,71\nAl Ek,72\nZoë Wu,73\n```\n",
     ] {
         desk.write("roster.csv", roster);
         desk.grade("in", &["--roster", "roster.csv"]);
@@ -44,13 +45,14 @@ fn work_under_part_of_a_name_is_settled_by_renaming_it() {
     desk.write_all(&[
         ("in/Al Ek.py", SUM_PY),
         ("in/ed_hw1.py", SUM_PY),
-        ("roster.csv", "name\nAl Ek\nEd Park\n"),
+        ("roster.csv", "name\nAl Ek\nEd Park\nZoe\u{308}ed Wu\n"),
     ]);
     desk.grade("in", &["--roster", "roster.csv"]);
     desk.assert_noted("Ed Park", "if so, name it `Ed Park`");
+    assert_eq!(desk.grades().last().unwrap(), "Zoe\u{308}ed Wu|0|missing");
     std::fs::rename(desk.path("in/ed_hw1.py"), desk.path("in/Ed Park.py")).unwrap();
     desk.grade("in", &["--roster", "roster.csv"]);
-    assert_eq!(desk.grades(), ["Al Ek|100|graded", "Ed Park|100|graded"]);
+    assert_eq!(desk.grades()[..2], ["Al Ek|100|graded", "Ed Park|100|graded"]);
 }
 
 #[test]

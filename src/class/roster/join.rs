@@ -55,10 +55,9 @@ fn name_keys(name: &str) -> Vec<String> {
 
 /// A file may bear only a first name or a surname: `ed_hw1` may be Ed Park's.
 fn words(name: &str) -> HashSet<String> {
-    name.split(|letter: char| !letter.is_alphabetic())
-        .map(letters)
-        .filter(|word| word.chars().count() > 1)
-        .collect()
+    // An accent may be a character of its own, and is no break.
+    let is_break = |it: char| it.is_whitespace() || it.is_ascii() && !it.is_ascii_alphabetic();
+    name.split(is_break).map(letters).filter(|word| word.chars().count() > 1).collect()
 }
 
 fn known_as(student: &Student) -> Vec<String> {
@@ -139,8 +138,9 @@ impl Roster {
         }
         let id_column = id_column.or_else(|| self.table.column(&ID));
         let (mut people, mut places) = (Vec::<Person>::new(), HashMap::new());
-        let repeats_header = |row: &[String]| row == self.table.header;
-        for (index, row) in self.people().filter(|(_, row)| !repeats_header(row)) {
+        // Pasted lists may repeat their header, or end in a code fence.
+        let is_nobody = |row: &[String]| row == self.table.header || row[0] == "```";
+        for (index, row) in self.people().filter(|(_, row)| !is_nobody(row)) {
             let name = names
                 .iter()
                 .map(|&column| row[column].as_str())
