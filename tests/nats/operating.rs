@@ -127,3 +127,17 @@ fn without_the_flag_nats_plays_no_part() {
     server.stranger().get("/healthz").is(200);
     server.user("jury").get("/metrics").says("minos_jobs_done_total{place=\"local\"} 1").hides("nats");
 }
+
+#[test]
+fn workers_that_start_together_on_a_new_nats_all_get_in() {
+    if lacks_tools() {
+        return;
+    }
+    let desk = cup("");
+    let nats = Nats::start(&desk);
+    let start =
+        || crate::cluster::Logged::spawn(&desk, &mut crate::cluster::worker_command(&desk, &nats.url()));
+    for mut worker in [(); 8].map(|()| start()) {
+        worker.wait_for("is ready");
+    }
+}

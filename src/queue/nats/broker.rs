@@ -27,6 +27,7 @@ const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// How long a download may bring nothing.
 const STALL: Duration = Duration::from_secs(15);
 const CHUNK_BYTES: usize = 128 << 10;
+const RIVALS_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Broker {
     pub client: Client,
@@ -87,10 +88,13 @@ impl Broker {
         }
         let config = object_store::Config { bucket: BUCKET.into(), max_age: LIFETIME, ..Default::default() };
         // An operator may have made it, with replicas or limits of their own.
-        let objects = match self.jetstream.get_object_store(BUCKET).await {
-            Ok(objects) => objects,
-            Err(_) => self.jetstream.create_object_store(config).await?,
-        };
+        let objects = despite_rivals(|| async {
+            match self.jetstream.get_object_store(BUCKET).await {
+                Ok(objects) => Ok(objects),
+                Err(_) => Ok(self.jetstream.create_object_store(config.clone()).await?),
+            }
+        })
+        .await?;
         Ok(self.known(|known| known.objects.insert(objects).clone()))
     }
 
@@ -114,11 +118,11 @@ impl Broker {
             max_ack_pending: -1,
             ..Default::default()
         };
-        self.jetstream
-            .get_or_create_stream(jobs)
-            .await?
-            .get_or_create_consumer(&lane.name(), consumer)
-            .await?;
+        despite_rivals(|| async {
+            let stream = self.jetstream.get_or_create_stream(jobs.clone()).await?;
+            Ok(stream.get_or_create_consumer(&lane.name(), consumer.clone()).await?)
+        })
+        .await?;
         self.known(|known| known.lanes.insert(lane.clone()));
         Ok(())
     }
@@ -185,6 +189,15 @@ async fn copy_checked(
     }
     ensure!(hasher.finalize().to_string() == hash, "an object does not match its hash");
     Ok(to.flush().await.map_err(Unwritable)?)
+}
+
+/// Of machines that create one stream at the same moment, NATS may refuse all but one. The rest then find it.
+async fn despite_rivals<T, F: Future<Output = Result<T>>>(find_or_create: impl Fn() -> F) -> Result<T> {
+    if let Ok(found) = find_or_create().await {
+        return Ok(found);
+    }
+    tokio::time::sleep(RIVALS_PAUSE).await;
+    find_or_create().await
 }
 
 fn subject_of(lane: &Lane) -> String {
