@@ -86,6 +86,14 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    /// Replaces the first `old` in a file, which must have one.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no `{old}` in {name}");
+        self.write(name, text.replacen(old, new, 1));
+    }
+
     /// The binary, ready to be given more settings and passed to [`run`].
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(MINOS);

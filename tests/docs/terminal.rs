@@ -39,11 +39,7 @@ impl Terminal {
     pub fn take(&mut self, step: &Step) {
         match step {
             Step::Write { file, text } => drop(self.desk.write(file, text)),
-            Step::Edit { file, old, new } => {
-                let text = self.desk.read(file);
-                assert!(text.contains(old), "no `{old}` in {file}");
-                self.desk.write(file, text.replacen(old, new, 1));
-            }
+            Step::Edit { file, old, new } => self.desk.edit(file, old, new),
             Step::Run { command, printed } => self.type_in(command, printed),
         }
     }

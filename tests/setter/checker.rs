@@ -7,14 +7,14 @@ const CHECKER: &str = "robot/programs/check.py";
 #[test]
 fn a_checker_that_forgets_the_goal_is_caught() {
     let Some(desk) = robot() else { return };
-    edit(&desk, CHECKER, "if end != goal", "if len(route) < shortest");
+    desk.edit(CHECKER, "if end != goal", "if len(route) < shortest");
     verify(&desk, "robot", "checker", "failed").says("goes nowhere near the goal");
 }
 
 #[test]
 fn a_checker_that_crashes_is_caught() {
     let Some(desk) = robot() else { return };
-    edit(&desk, CHECKER, "errors=\"replace\"", "");
+    desk.edit(CHECKER, "errors=\"replace\"", "");
     verify(&desk, "robot", "checker", "failed")
         .says("fails on bytes that are not text")
         .says("UnicodeDecodeError");
@@ -23,7 +23,7 @@ fn a_checker_that_crashes_is_caught() {
 #[test]
 fn a_checker_that_stops_reading_is_caught() {
     let Some(desk) = robot() else { return };
-    edit(&desk, CHECKER, "buffer.read()", "buffer.readline()");
+    desk.edit(CHECKER, "buffer.read()", "buffer.readline()");
     verify(&desk, "robot", "checker", "failed").says("the answer followed by junk").says("the answer twice");
 }
 
@@ -71,7 +71,7 @@ fn a_model_knows_which_damaged_outputs_are_wrong() {
         "import sys\nsys.exit(42 if sys.stdin.buffer.read().strip() in (b'R', b'RR') else 43)",
     );
     verify(&desk, "p", "checker", "failed").says("accepts the answer cut short (`R`), but the route ends");
-    edit(&desk, "p/check.py", "b'R', ", "b'RLRR', ");
+    desk.edit("p/check.py", "b'R', ", "b'RLRR', ");
     verify(&desk, "p", "checker", "passed");
 }
 
@@ -81,9 +81,9 @@ fn the_second_checker_and_validator_must_agree_with_the_first() {
     desk.write("robot/second_check.py", desk.read(CHECKER));
     desk.write("robot/second_validate.py", desk.read("robot/programs/validate.py"));
     let portable = "[portable]\nchecker = \"second_check.py\"\nvalidator = \"second_validate.py\"\n[bounds]";
-    edit(&desk, "robot/problem.toml", "[bounds]", portable);
-    edit(&desk, "robot/second_check.py", "len(route) > shortest", "False");
-    edit(&desk, "robot/second_validate.py", "(0|-?[1-9][0-9]*)", "(-?[0-9]+)");
+    desk.edit("robot/problem.toml", "[bounds]", portable);
+    desk.edit("robot/second_check.py", "len(route) > shortest", "False");
+    desk.edit("robot/second_validate.py", "(0|-?[1-9][0-9]*)", "(-?[0-9]+)");
     verify(&desk, "robot", "portable", "failed")
         .says("the second checker accepts the route with a detour, but the first rejects it")
         .says("the second validator accepts the input with word 1 as `02`");

@@ -35,7 +35,7 @@ fn every_statement_must_show_the_samples() {
 #[test]
 fn bounds_are_reached_and_not_passed() {
     let Some(desk) = robot() else { return };
-    edit(&desk, "robot/problem.toml", "x = [-1000, 1000]", "x = [-1001, 999]\nz = [0, 1]");
+    desk.edit("robot/problem.toml", "x = [-1000, 1000]", "x = [-1001, 999]\nz = [0, 1]");
     verify(&desk, "robot", "bounds", "failed")
         .says("no test has x = -1001; the nearest is -1000, in far/top-left")
         .says("far/bottom-right has x = 1000, past the bound 999")
@@ -67,7 +67,7 @@ fn what_a_problem_lacks_is_skipped() {
 #[test]
 fn an_interactive_problem_has_no_outputs_to_damage() {
     let Some(desk) = robot() else { return };
-    edit(&desk, "robot/problem.toml", "checker = ", "interactor = ");
+    desk.edit("robot/problem.toml", "checker = ", "interactor = ");
     for check in ["answers", "checker", "constant"] {
         verify(&desk, "robot", check, "skipped").says("interactive");
     }

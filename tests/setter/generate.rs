@@ -11,7 +11,7 @@ fn only_what_changed_is_written_again() {
     desk.minos(&["gen", "robot"]).exits(0).says("21 files changed");
     assert_eq!(desk.read("robot/tests/far/top-left.in"), "-1000 1000\n");
     desk.minos(&["gen", "robot"]).exits(0).says("0 files changed");
-    edit(&desk, SPEC, "\"1 9 1 9\"", "\"3 3 5 5\"");
+    desk.edit(SPEC, "\"1 9 1 9\"", "\"3 3 5 5\"");
     desk.minos(&["gen", "robot", "--check"]).exits(1).says("near/north-east: is now generated differently");
     verify(&desk, "robot", "lock", "warning").says("near/north-east");
     desk.minos(&["gen", "robot"]).exits(0).says("2 files changed");
@@ -23,8 +23,8 @@ fn only_what_changed_is_written_again() {
 fn a_removed_call_takes_its_files_unless_they_were_edited() {
     let Some(desk) = robot() else { return };
     desk.minos(&["gen", "robot"]).exits(0);
-    edit(&desk, SPEC, "anywhere-1", "# ");
-    edit(&desk, SPEC, "anywhere-2", "# ");
+    desk.edit(SPEC, "anywhere-1", "# ");
+    desk.edit(SPEC, "anywhere-2", "# ");
     desk.write_all(&[("robot/tests/far/anywhere-2.in", "0 1\n"), ("robot/tests/far/anywhere-2.ans", "U\n")]);
     desk.minos(&["gen", "robot"]).exits(0).says("11 tests");
     assert!(!desk.path("robot/tests/far/anywhere-1.in").exists());
@@ -45,7 +45,7 @@ fn an_edited_input_is_not_left_with_its_old_answer_unnoticed() {
 #[test]
 fn an_invalid_input_is_refused_and_nothing_is_written() {
     let Some(desk) = robot() else { return };
-    edit(&desk, SPEC, "\"1000 1000 ", "\"1001 1001 ");
+    desk.edit(SPEC, "\"1000 1000 ", "\"1001 1001 ");
     desk.minos(&["gen", "robot"]).exits(2).says("far/bottom-right").says("x is 1001");
     assert!(!desk.path("robot/tests/far").exists());
     verify(&desk, "robot", "build", "failed").says("x is 1001");
@@ -61,14 +61,14 @@ fn a_validator_that_exits_with_0_is_told_the_protocol() {
 #[test]
 fn a_generator_that_is_not_repeatable_is_refused() {
     let Some(desk) = robot() else { return };
-    edit(&desk, GENERATOR, "Random(seed)", "Random()");
+    desk.edit(GENERATOR, "Random(seed)", "Random()");
     desk.minos(&["gen", "robot"]).exits(2).says("not repeatable");
 }
 
 #[test]
 fn a_generator_that_crashes_is_named() {
     let Some(desk) = robot() else { return };
-    edit(&desk, GENERATOR, "Random(seed)", "Random(sead)");
+    desk.edit(GENERATOR, "Random(seed)", "Random(sead)");
     desk.minos(&["gen", "robot"]).exits(2).says("robot/programs/generate.py").says("NameError");
 }
 
@@ -106,7 +106,7 @@ fn programs_may_be_in_any_language() {
     let generator =
         "#include <stdio.h>\nint main(int n, char **words) { printf(\"%s %s\\n\", words[1], words[4]); }";
     desk.write("robot/programs/corner/main.c", generator);
-    edit(&desk, SPEC, "programs/generate.py", "programs/corner");
+    desk.edit(SPEC, "programs/generate.py", "programs/corner");
     desk.minos(&["gen", "robot"]).exits(0);
     assert_eq!(desk.read("robot/tests/near/north-east.in"), "1 9\n");
 }

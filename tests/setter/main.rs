@@ -22,13 +22,6 @@ fn robot() -> Option<Desk> {
     Some(desk)
 }
 
-#[track_caller]
-fn edit(desk: &Desk, name: &str, old: &str, new: &str) {
-    let text = desk.read(name);
-    assert!(text.contains(old), "no `{old}` in {name}");
-    desk.write(name, text.replacen(old, new, 1));
-}
-
 /// Runs one check, asserts its status and the exit status that goes with it, and returns the report.
 #[track_caller]
 fn verify(desk: &Desk, problem: &str, check: &str, status: &str) -> Report {

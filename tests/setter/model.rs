@@ -11,7 +11,7 @@ fn calculator(old: &str, new: &str) -> Option<(Desk, usize)> {
     let desk = (!lacks("rustc")).then(Desk::new)?;
     desk.minos(&["new", "calc", "--model"]).exits(0);
     let line = desk.read(MODEL).lines().position(|line| line.contains(old)).unwrap() + 1;
-    edit(&desk, MODEL, old, new);
+    desk.edit(MODEL, old, new);
     Some((desk, line))
 }
 
