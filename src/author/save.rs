@@ -27,10 +27,11 @@ pub fn group_for<'a>(problem: &'a Problem, name: Option<&str>) -> Result<&'a Gro
     ensure!(problem.is_native(), "{}: a package is never changed; add the test by hand", problem.name);
     let Some(name) = name else { return problem.groups.last().context("the problem has no groups") };
     let names = problem.groups.iter().map(|group| group.name.as_str());
-    problem.groups.iter().find(|group| group.name == name).with_context(|| {
-        let nearest = text::nearest(name, names).unwrap_or_default();
-        format!("{}: has no group `{name}`; did you mean `{nearest}`?", problem.name)
-    })
+    problem
+        .groups
+        .iter()
+        .find(|group| group.name == name)
+        .with_context(|| format!("{}: has no group `{name}`; {}", problem.name, text::suggest(name, names)))
 }
 
 /// Writes `STEM-HASH.in` and its answer into the group's folder, and enters them in the lock if there is one.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::assignment::{Assignment, Missing, Task};
+use super::assignment::{Assignment, Missing, Settlement, Task};
+use super::intake::Platform;
+use super::member::Concern;
 use super::plan::{Candidate, Plan};
 use crate::judge::plain_number;
 use crate::problem::Verdict;
@@ -41,10 +43,45 @@ pub struct Grade {
     pub comment: Option<String>,
     /// For the teacher: what needs a look.
     pub concerns: Vec<String>,
+    /// The keys under which `[settle]` decides those concerns.
+    #[serde(default)]
+    pub causes: Vec<String>,
+    /// What the LMS has once the upload is done. It depends on the sheet, so it is worked out on each run.
+    #[serde(skip_deserializing)]
+    pub upload: Option<Uploaded>,
     /// For the teacher: all that explains the grade, the concerns first.
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Part>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Uploaded {
+    #[serde(skip)]
+    pub platform: Platform,
+    /// As it stands in the file.
+    pub value: String,
+    /// Set where the grade was scaled.
+    pub out_of: Option<f64>,
+    /// Whether it is what the LMS already had.
+    pub kept: bool,
+    #[serde(skip)]
+    pub excused: bool,
+}
+
+impl Uploaded {
+    /// In words for the teacher and the student, unless it is simply the total.
+    pub fn note(&self) -> Option<String> {
+        let (platform, value) = (self.platform.name(), &self.value);
+        match (self.kept, self.out_of) {
+            (true, _) if self.excused => Some(format!("{platform} has \"{value}\" (excused), which stays")),
+            (true, _) => Some(format!("{platform} already has \"{value}\", which stays")),
+            (false, Some(out_of)) => {
+                Some(format!("{platform} gets this grade scaled: {value} out of {out_of}"))
+            }
+            (false, None) => None,
+        }
+    }
 }
 
 /// One student on one problem.
@@ -59,6 +96,9 @@ pub struct Part {
     pub late_penalty: f64,
     pub late: Option<String>,
     pub submitted: Option<String>,
+    /// For the student: which attempt counts and why, and how a late penalty comes about.
+    #[serde(default)]
+    pub reasons: Vec<String>,
     pub overridden: bool,
     pub verdict: Option<Verdict>,
     pub files: Vec<String>,
@@ -76,6 +116,8 @@ pub enum Outcome {
         record: String,
         verdict: Verdict,
         share: f64,
+        /// Why the failure may not be the program's fault.
+        doubt: Option<Concern>,
     },
     /// The submission's own fault.
     Unjudgeable(String),
@@ -83,7 +125,7 @@ pub enum Outcome {
     Fault(String),
 }
 
-/// A grade that differs from the last run's.
+/// A grade that differs from the last run's, or from the LMS's.
 pub struct Move {
     pub student: String,
     pub id: String,
@@ -105,27 +147,47 @@ struct Choice {
     part: Part,
     /// The most that it can come to after its penalty, and just that if there is no concern.
     at_most: f64,
-    concern: Option<String>,
+    concern: Option<Concern>,
 }
 
 impl Choice {
     fn new(assignment: &Assignment, task: &Task, candidate: &Candidate, outcome: Outcome) -> Self {
         let mut part = Part {
             late: candidate.lateness.as_ref().map(|late| late.words.clone()),
-            submitted: candidate.attempt.time.map(|time| assignment.late.show(time)),
+            submitted: candidate.attempt.time.map(|time| match &candidate.attempt.commit {
+                Some(commit) => format!("{} (commit {:.7})", assignment.late.show(time), commit.id),
+                None => assignment.late.show(time),
+            }),
             files: candidate.files.clone(),
+            reasons: candidate.lateness.iter().map(|late| late.reason.clone()).collect(),
             ..Part::empty(task)
         };
-        let mut concern = None;
+        let mut concern;
         match outcome {
-            Outcome::Judged { record, verdict, share } => {
-                (part.record, part.verdict, part.score) =
-                    (Some(record), Some(verdict), Some(round(share * task.weight)));
+            Outcome::Judged { record, verdict, share, doubt } => {
+                let settlement = doubt.as_ref().and_then(|doubt| assignment.settlement_of(&doubt.cause));
+                let share = match settlement {
+                    Some(Settlement::Share(percent)) => {
+                        let set = format!(
+                            "Your teacher gave {}% of the points, as it could not be run as meant.",
+                            percent.0
+                        );
+                        part.reasons.insert(0, set);
+                        Some(share.max(percent.0 / 100.0))
+                    }
+                    Some(Settlement::Judged) => Some(share),
+                    None => doubt.is_none().then_some(share),
+                };
+                concern = doubt.filter(|_| settlement.is_none());
+                (part.record, part.verdict) = (Some(record), Some(verdict));
+                part.score = share.map(|share| round(share * task.weight));
             }
-            Outcome::Unjudgeable(why) => (concern, part.unjudged) = (Some(why.clone()), Some(why)),
+            Outcome::Unjudgeable(why) => {
+                (concern, part.unjudged) = (Some(Concern::alone(why.clone())), Some(why))
+            }
             Outcome::Fault(why) => {
-                (concern, part.unjudged) =
-                    (Some(why), Some("a fault on the grader's side, not in your work".into()));
+                concern = Some(Concern::alone(why));
+                part.unjudged = Some("a fault on the grader's side, not in your work".into());
             }
         }
         let percent = candidate.lateness.as_ref().map_or(Some(0.0), |late| late.percent);
@@ -134,18 +196,32 @@ impl Choice {
         part.late_penalty = if part.score.is_some() { penalty } else { 0.0 };
         if percent.is_none() && best > 0.0 {
             concern.get_or_insert_with(|| {
-                "marked late, but with no time to work out the penalty; set `late_penalty`".into()
+                Concern::alone(
+                    "marked late, but with no time to work out the penalty; set `late_penalty`".into(),
+                )
             });
         }
         Self { part, at_most: best - penalty, concern }
     }
 
     /// The last on-time attempt counts, unless a late one earns more, or might if it could be judged.
-    fn best(newest_first: Vec<Self>) -> Option<Self> {
-        newest_first
+    fn best(newest_first: Vec<Self>, attempts: usize) -> Option<Self> {
+        let (late, all) =
+            (newest_first.iter().filter(|it| it.part.late.is_some()).count(), newest_first.len());
+        let mut best = newest_first
             .into_iter()
             .rev()
-            .reduce(|so_far, late| if late.at_most > so_far.at_most { late } else { so_far })
+            .reduce(|so_far, late| if late.at_most > so_far.at_most { late } else { so_far })?;
+        let why = match (&best.part.late, late) {
+            (None, 0) => "the last one counts",
+            (None, _) => "the last one on time counts, as no later one earns more after its penalty",
+            (Some(_), _) if all > 1 => "this late one counts, as it earns the most, even after its penalty",
+            (Some(_), _) => "this is the only one for this problem",
+        };
+        if attempts > 1 {
+            best.part.reasons.insert(0, format!("Of your attempts, {why}."));
+        }
+        Some(best)
     }
 }
 
@@ -172,22 +248,35 @@ impl Grade {
         outcome: impl Fn(usize, &Candidate) -> Outcome,
     ) -> Self {
         let (student, adjustment) = (&plan.member.student, &plan.member.adjustment);
-        let mut concerns: Vec<String> = student.doubt.iter().cloned().collect();
+        let own =
+            student.doubt.iter().cloned().map(Concern::alone).chain(plan.member.concerns.iter().cloned());
+        let (settled, mut concerns): (Vec<_>, Vec<_>) =
+            own.partition(|it| assignment.settlement_of(&it.cause).is_some());
+        let is_sure = concerns.is_empty();
+        let shares = settled.iter().filter_map(|it| match assignment.settlement_of(&it.cause)? {
+            Settlement::Share(percent) => Some(round(assignment.max_total() * percent.0 / 100.0)),
+            Settlement::Judged => None,
+        });
+        let set_total = adjustment.total.map(|total| total.0).or(shares.reduce(f64::min).filter(|_| is_sure));
         let mut problems = Vec::new();
         for (index, (task, candidates)) in assignment.tasks.iter().zip(&plan.candidates).enumerate() {
             let choices = candidates.iter().map(|it| Choice::new(assignment, task, it, outcome(index, it)));
-            let (mut part, concern) = match Choice::best(choices.collect()) {
+            let (mut part, concern) = match Choice::best(choices.collect(), student.attempts.len()) {
                 Some(choice) => (choice.part, choice.concern),
-                None => (Part { score: student.doubt.is_none().then_some(0.0), ..Part::empty(task) }, None),
+                None => (Part { score: is_sure.then_some(0.0), ..Part::empty(task) }, None),
             };
             match adjustment.scores.get(&task.name) {
-                Some(score) => (part.score, part.late_penalty, part.overridden) = (Some(score.0), 0.0, true),
-                None => concerns.extend(concern.map(|concern| format!("{}: {concern}", task.name))),
+                Some(score) => {
+                    (part.score, part.late_penalty, part.overridden) = (Some(score.0), 0.0, true);
+                    part.reasons.clear();
+                }
+                None => concerns
+                    .extend(concern.map(|it| Concern { text: format!("{}: {}", task.name, it.text), ..it })),
             }
             problems.push(part);
         }
-        let is_settled = adjustment.total.is_some() || problems.iter().all(|part| part.overridden);
-        let overridden = adjustment.total.is_some() || !adjustment.scores.is_empty();
+        let is_settled = set_total.is_some() || problems.iter().all(|part| part.overridden);
+        let overridden = set_total.is_some() || !adjustment.scores.is_empty();
         let status = match () {
             () if !is_settled && !concerns.is_empty() => Status::Review,
             () if !overridden && student.attempts.is_empty() => Status::Missing,
@@ -200,12 +289,19 @@ impl Grade {
         let late_penalty = round(problems.iter().map(|part| part.late_penalty).sum());
         let earned = raw_total.filter(|_| status != Status::Review).map(|raw| round(raw - late_penalty));
         concerns.retain(|_| !is_settled);
-        concerns.extend(plan.member.remark.clone());
+        let causes = concerns
+            .iter()
+            .filter_map(|concern| concern.cause.clone())
+            .collect::<std::collections::BTreeSet<_>>();
+        let concerns: Vec<String> =
+            concerns.into_iter().map(|it| it.text).chain(plan.member.remark.clone()).collect();
         let mut grade = Self {
             student: student.name.clone(),
             id: student.id.clone(),
             status,
-            total: adjustment.total.map(|total| total.0).or(earned),
+            total: set_total.or(earned),
+            causes: causes.into_iter().collect(),
+            upload: None,
             raw_total,
             late_penalty,
             overridden,
@@ -214,6 +310,7 @@ impl Grade {
             concerns,
             problems,
         };
+        grade.notes.extend(settled.into_iter().filter_map(|it| Some(format!("settled: {}", it.cause?))));
         grade.add_notes(plan);
         grade
     }
@@ -235,8 +332,15 @@ impl Grade {
             self.notes
                 .push(format!("not used: {}", crate::files::text::shorten(&plan.unused.join(", "), 200)));
         }
+        self.notes.extend(plan.member.notes.iter().cloned());
         self.notes.extend(plan.member.adjustment.total.map(|_| "total set by the teacher".into()));
         self.notes.extend(self.comment.clone());
+    }
+
+    /// Whether the total is the teacher's own, and not what the problems add up to.
+    pub fn is_set_by_hand(&self) -> bool {
+        let sum = self.raw_total.map(|raw| round(raw - self.late_penalty));
+        self.overridden && self.total.is_some() && self.total != sum
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = &String> {
@@ -264,4 +368,13 @@ pub fn moves(before: &[Grade], after: &[Grade]) -> Vec<Move> {
     moves.extend(earlier.into_values().map(|grade| moved(grade, grade.standing(), UNLISTED.into())));
     moves.retain(|it| it.from != it.to && !before.is_empty());
     moves
+}
+
+/// Each cause that `[settle]` can decide, with how many students wait for it. The commonest is first.
+pub fn causes(grades: &[Grade]) -> Vec<(&str, usize)> {
+    let mut counts = std::collections::BTreeMap::<&str, usize>::new();
+    grades.iter().flat_map(|grade| &grade.causes).for_each(|cause| *counts.entry(cause).or_default() += 1);
+    let mut causes = Vec::from_iter(counts);
+    causes.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    causes
 }

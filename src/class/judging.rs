@@ -8,7 +8,7 @@ use super::assignment::Credit;
 use super::grade::Outcome;
 use super::plan::{self, Candidate, Found, Plan};
 use super::records::{Record, Records};
-use super::{Class, Member, Progress, credit};
+use super::{Class, Concern, Member, Progress, credit};
 use crate::files::cache::Key;
 use crate::judge::{Extent, Judge, Judgement, Options, map_in_parallel};
 use crate::language::{Submission, Unjudgeable};
@@ -65,7 +65,16 @@ impl Judged<'_> {
     pub fn outcome(&self, member: &Member, task: usize, candidate: &Candidate) -> Outcome {
         match candidate.program.as_ref().map(|found| self.names.of(member, task, found)) {
             Ok(Ok([shared, own])) => {
-                self.outcomes.get(&own).unwrap_or_else(|| &self.outcomes[&shared]).clone()
+                let mut outcome = self.outcomes.get(&own).unwrap_or_else(|| &self.outcomes[&shared]).clone();
+                if let Outcome::Judged { verdict: Verdict::Ce, doubt: doubt @ None, .. } = &mut outcome
+                    && let Ok(Found { is_inferred: true, language, .. }) = &candidate.program
+                {
+                    let text = format!(
+                        "its online text does not compile as {language}; check it, or set their `language`"
+                    );
+                    *doubt = Some(Concern::of("online text", text));
+                }
+                outcome
             }
             Ok(Err(missing_toolchain)) => Outcome::Fault(missing_toolchain),
             Err(why) => Outcome::Unjudgeable(why.clone()),
@@ -79,7 +88,9 @@ impl<'a> Bench<'a> {
         let names = self.names(plans)?;
         let jobs = self.jobs(plans, &names, regrade);
         let is_due = |job: &&Job| {
-            regrade || self.records.get(&job.record).is_none_or(|it| it.judgement.verdict == Verdict::Je)
+            // The machine may have been fixed since.
+            let is_unsure = |it: Record| it.judgement.verdict == Verdict::Je || it.judgement.lack.is_some();
+            regrade || self.records.get(&job.record).is_none_or(is_unsure)
         };
         let due: Vec<&Job> = jobs.iter().filter(is_due).collect();
 
@@ -208,7 +219,11 @@ impl<'a> Bench<'a> {
                 Outcome::Fault(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default()))
             }
             verdict => match self.share(job, judgement) {
-                Ok(share) => Outcome::Judged { record: job.record.clone(), verdict, share },
+                Ok(share) => {
+                    let doubt =
+                        judgement.lack.as_ref().map(|lack| Concern::of(&lack.cause, lack.message.clone()));
+                    Outcome::Judged { record: job.record.clone(), verdict, share, doubt }
+                }
                 Err(cause) => Outcome::Fault(cause.to_string()),
             },
         }

@@ -1,9 +1,8 @@
 //! Which of a student's files are for which problem. What is doubtful is said to be so.
 
 use super::assignment::Pattern;
-use super::intake::HandedFile;
-use crate::files::table::letters;
-use crate::files::text;
+use super::intake::{HandedFile, without_counter};
+use crate::files::text::{self, letters};
 
 /// Never a solution, so never a cause of doubt.
 const SIDE_NAMES: [&str; 5] = ["readme", "license", "makefile", "cmakelists", "requirements"];
@@ -121,17 +120,6 @@ fn is_side_file(path: &str) -> bool {
     let name = file_name(path).to_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     SIDE_NAMES.contains(&stem) || SIDE_EXTENSIONS.contains(&extension)
-}
-
-/// `util.h` for `util-1.h`, as Canvas names a file that was sent before.
-pub fn without_counter(name: &str) -> String {
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    match stem.rsplit_once('-') {
-        Some((stem, counter)) if counter.parse::<u8>().is_ok() && !stem.is_empty() => {
-            format!("{stem}{extension}")
-        }
-        _ => name.to_owned(),
-    }
 }
 
 /// The other files that these import, and those that they import in turn.

@@ -1,38 +1,46 @@
-//! Grading a class: a platform's download in, a gradebook and feedback out.
+//! Grading a class: an LMS's download in, a gradebook and feedback out.
 //!
 //! [`Class::open`] gathers who sent what, [`Class::plan`] matches files to problems, and [`run`]
 //! judges what has changed, works out the grades and writes the grading folder.
 
 pub mod assignment;
 mod credit;
+mod dates;
+mod enrol;
 pub mod export;
 mod grade;
+mod identity;
 pub mod intake;
 mod judging;
 mod late;
 mod matching;
+mod member;
 mod output;
 mod plan;
 mod records;
 mod roster;
 mod run;
 mod shrinking;
+#[cfg(test)]
+mod shuffled;
 pub mod similar;
 pub mod terminal;
+mod upload;
 mod warnings;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use self::assignment::{Adjustment, Assignment};
+use self::assignment::Assignment;
 pub use self::grade::{Grade, Move, Status, points};
-use self::intake::{Intake, Platform, Student};
-use self::output::import::Import;
+use self::intake::{Intake, Platform};
+use self::member::{Concern, Member};
 use self::roster::Roster;
-pub use self::run::{Progress, Settings, Summary, run};
-use crate::files::table::letters;
+pub use self::run::{Changes, Progress, Settings, Summary, run};
+use self::upload::Upload;
 use crate::files::text;
+use crate::language::Languages;
 
 /// An assignment with everyone who did it, or should have.
 pub struct Class {
@@ -40,20 +48,11 @@ pub struct Class {
     pub intake: Intake,
     /// Those who sent something and those on the roster, in order of name.
     pub members: Vec<Member>,
-    /// The file that the platform takes grades from.
-    pub import: Option<Import>,
+    /// Which of the roster's columns was used, and why.
+    pub matching: Option<String>,
+    /// The file that the LMS takes grades from.
+    pub upload: Option<Upload>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Member {
-    pub student: Student,
-    /// What the teacher decided for this student alone.
-    pub adjustment: Adjustment,
-    /// The indices of their rows in the roster.
-    rows: Vec<usize>,
-    /// For the teacher to know, though it holds up no grade.
-    remark: Option<String>,
 }
 
 impl Class {
@@ -63,25 +62,27 @@ impl Class {
         platform: Option<Platform>,
         assignment: Assignment,
         out: Option<&Path>,
+        languages: &Languages,
     ) -> Result<Self> {
         let own = assignment.tasks.iter().map(|task| task.problem.root.as_path());
         let own: Vec<PathBuf> =
             own.chain(out).chain(assignment.roster.as_deref()).map(Path::to_owned).collect();
-        let mut intake = Intake::open_as(submissions, platform, &own)?;
+        let encoding = text::encoding(assignment.encoding.as_deref())?;
+        let mut intake = Intake::open_as(submissions, platform, &own, encoding)?;
         let students = std::mem::take(&mut intake.students);
-        let roster = assignment
-            .roster
-            .as_deref()
-            .map(|path| Roster::read(path, intake.platform, &students))
-            .transpose()?;
-        let members = match &roster {
-            Some(roster) => roster.join(students, assignment.late.due.is_some())?,
-            None => students.into_iter().map(|student| Member { student, ..Member::default() }).collect(),
-        };
-        let mut class = Self { assignment, intake, members, import: None, warnings: Vec::new() };
-        class.members.sort_by(|a, b| intake::order(&a.student, &b.student));
+        let read_roster = |path| Roster::read(path, intake.platform, &students, encoding);
+        let roster = assignment.roster.as_deref().map(read_roster).transpose()?;
+        let (mut members, matching) = enrol::enrol(students, intake.platform, roster.as_ref(), &assignment)?;
+        members.sort_by(|a, b| intake::order(&a.student, &b.student));
+        let mut class = Self { assignment, intake, members, matching, upload: None, warnings: Vec::new() };
         class.hand_out_adjustments()?;
-        class.import = Import::new(&class, roster)?;
+        if let Some(roster) = &roster {
+            roster.add_moodles_facts(&mut class.members, &class.assignment.late)?;
+        }
+        class.read_commits(languages);
+        class.doubt_the_untimed();
+        class.upload = Upload::new(&class, roster)?;
+
         class.warnings = class.find_warnings();
         Ok(class)
     }
@@ -92,32 +93,8 @@ impl Class {
         named.into_iter().flatten().next().cloned().unwrap_or_else(|| titles.collect::<Vec<_>>().join(", "))
     }
 
-    /// The index of the member with this id, or else of the only one with this name or e-mail address.
     pub fn find(&self, wanted: &str) -> Result<usize> {
-        let students = || self.members.iter().map(|member| &member.student);
-        if let Some(index) = students().position(|student| student.id == wanted) {
-            return Ok(index);
-        }
-        let is_meant = |student: &Student| {
-            let known_as = [&student.id, &student.name].into_iter().chain(&student.email);
-            known_as.map(|text| letters(text)).any(|text| text == letters(wanted))
-        };
-        let found: Vec<_> = students().enumerate().filter(|(_, student)| is_meant(student)).collect();
-        match found[..] {
-            [(index, _)] => Ok(index),
-            [] => {
-                let known = students().flat_map(|student| [student.id.as_str(), &student.name]);
-                let holds_it = |known: &&str| letters(known).contains(&letters(wanted));
-                match known.clone().find(holds_it).or_else(|| text::alike(wanted, known)) {
-                    Some(like) => bail!("no student is `{wanted}`; did you mean `{like}`?"),
-                    None => bail!("no student is `{wanted}`; --dry-run lists their names and ids"),
-                }
-            }
-            _ => {
-                let ids: Vec<&str> = found.iter().map(|(_, student)| student.id.as_str()).collect();
-                bail!("{} students are called `{wanted}`; give one of the ids {}", ids.len(), ids.join(", "))
-            }
-        }
+        member::find(&self.members, wanted)
     }
 
     /// The members with these indices, or everyone if there are none.
@@ -139,5 +116,42 @@ impl Class {
             self.members[index].adjustment = adjustment;
         }
         Ok(())
+    }
+
+    fn read_commits(&mut self, languages: &Languages) {
+        for member in self.members.iter_mut().filter(|_| self.intake.platform == Platform::Folder) {
+            let Some(deadline) = self.assignment.late.last_moment(member.adjustment.exception()) else {
+                return;
+            };
+            match self.intake.read_commits(&mut member.student, deadline, languages) {
+                Ok(changed) if changed.is_empty() => (),
+                Ok(changed) => {
+                    let names = text::shorten(&changed.join(", "), 200);
+                    let text = format!("has uncommitted work, which has no time and was not judged: {names}");
+                    member.concerns.push(Concern::of("uncommitted", text));
+                }
+                Err(cause) => member
+                    .concerns
+                    .push(Concern::of("no time", format!("its commits cannot be read: {cause:#}"))),
+            }
+        }
+    }
+
+    /// Where others' work has a time, work without one cannot be taken to be on time.
+    fn doubt_the_untimed(&mut self) {
+        let is_timed = |member: &Member| member.student.attempts.iter().all(|attempt| attempt.time.is_some());
+        if !self.assignment.late.costs_points()
+            || !self.members.iter().any(|it| it.has_work() && is_timed(it))
+        {
+            return;
+        }
+        let is_open = |it: &&mut Member| {
+            !is_timed(it) && it.adjustment.late_penalty.is_none() && it.concerns.is_empty()
+        };
+        for member in self.members.iter_mut().filter(is_open) {
+            member
+                .concerns
+                .push(Concern::of("no time", "has no time, so it may be late; set `late_penalty`".into()));
+        }
     }
 }

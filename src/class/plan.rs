@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::assignment::Task;
-use super::intake::{Attempt, HandedFile, Platform};
+use super::intake::{self, Attempt, HandedFile, Platform};
 use super::late::Lateness;
 use super::matching::{self, Match, Matches, Sought};
 use super::{Class, Member};
@@ -32,6 +32,15 @@ pub struct Found {
     pub language: String,
     /// Of all that the student's side brings to a judgement.
     pub hash: String,
+    /// Whether it is online text, whose language had to be told from the code.
+    pub is_inferred: bool,
+}
+
+/// An attempt's files, and the problems that they are for.
+struct Loaded {
+    files: Vec<HandedFile>,
+    matches: Matches,
+    is_inferred: bool,
 }
 
 impl Class {
@@ -45,15 +54,20 @@ impl Class {
             if !plan.candidates.iter().any(is_open) {
                 break;
             }
-            let lateness = self.assignment.late.lateness(attempt, &member.adjustment);
-            let loaded = self.load(member, attempt);
-            if let Ok((files, matches)) = &loaded {
+            let lateness = self.assignment.late.lateness(attempt, member.adjustment.exception());
+            let loaded = self.load(member, attempt, languages);
+            if let Ok(Loaded { files, matches, .. }) = &loaded {
+                // A repository begins with commits that hold no program yet.
+                let is_early = attempt.commit.is_some() && Some(attempt) != member.student.attempts.last();
+                if is_early && !files.iter().any(|file| languages.is_source(&file.name)) {
+                    continue;
+                }
                 plan.unused.extend(names(files, &matches.unused));
             }
             for (index, candidates) in plan.candidates.iter_mut().enumerate().filter(|(_, it)| is_open(it)) {
                 let (files, submission) = match &loaded {
-                    Ok((_, matches)) if matches.each[index] == Match::Nothing => continue,
-                    Ok((files, matches)) => {
+                    Ok(Loaded { matches, .. }) if matches.each[index] == Match::Nothing => continue,
+                    Ok(Loaded { files, matches, .. }) => {
                         let found = &matches.each[index];
                         (
                             chosen_names(files, found),
@@ -62,8 +76,12 @@ impl Class {
                     }
                     Err(cause) => (Vec::new(), Err(anyhow::anyhow!("{cause:#}"))),
                 };
-                let program =
-                    submission.map(|(submission, language)| Found { language, hash: hash(&submission) });
+                let is_inferred = loaded.as_ref().is_ok_and(|loaded| loaded.is_inferred);
+                let program = submission.map(|(submission, language)| Found {
+                    language,
+                    hash: hash(&submission),
+                    is_inferred,
+                });
                 let program = program.map_err(|cause| without_flags(&format!("{cause:#}")));
                 candidates.push(Candidate { attempt, lateness: lateness.clone(), files, program });
             }
@@ -79,19 +97,27 @@ impl Class {
         task: usize,
         languages: &Languages,
     ) -> Result<Submission> {
-        let (files, matches) = self.load(member, attempt)?;
+        let Loaded { files, matches, .. } = self.load(member, attempt, languages)?;
         Ok(self.assemble(member, &self.assignment.tasks[task], &files, &matches.each[task], languages)?.0)
     }
 
-    fn load(&self, member: &Member, attempt: &Attempt) -> Result<(Vec<HandedFile>, Matches)> {
-        let files = self.intake.load(attempt)?;
-        ensure!(!files.is_empty(), "the submission holds no file; send the program's source code");
+    fn load(&self, member: &Member, attempt: &Attempt, languages: &Languages) -> Result<Loaded> {
+        let mut files = self.intake.load(attempt)?;
+        ensure!(
+            !files.is_empty() || attempt.commit.is_some(),
+            "the submission holds no file; send the program's source code"
+        );
+        let only_allowed = self.assignment.tasks[0].languages.as_ref().filter(|allowed| allowed.len() == 1);
+        let given = member.adjustment.language.as_ref().or(only_allowed.map(|allowed| &allowed[0]));
+        let given = given.map(|id| languages.get(id)).transpose()?;
+        let is_inferred =
+            self.intake.platform == Platform::Moodle && intake::as_source(&mut files, given, languages);
         let sought = self.assignment.tasks.iter().map(|task| Sought {
             name: &task.name,
             patterns: member.adjustment.files.get(&task.name).map_or(&task.patterns, std::slice::from_ref),
         });
         let matches = matching::find(&files, &sought.collect::<Vec<_>>());
-        Ok((files, matches))
+        Ok(Loaded { files, matches, is_inferred })
     }
 
     /// The submission for one problem, and its language.
@@ -158,11 +184,13 @@ fn chosen_names(files: &[HandedFile], found: &Match) -> Vec<String> {
     }
 }
 
-/// Files that all come from one zip are named as they are within it.
+/// Files that all come from one archive are named as they are within it.
 fn leave_shared_zip(files: &mut [SourceFile]) {
-    const ZIP: &str = ".zip/";
+    const ENDINGS: [&str; 6] = [".zip/", ".tar/", ".tar.gz/", ".tar.xz/", ".tgz/", ".txz/"];
     let Some(first) = files.first().map(|file| file.name.clone()) else { return };
-    let Some(zip) = first.to_ascii_lowercase().find(ZIP).map(|at| &first[..at + ZIP.len()]) else { return };
+    let ends =
+        ENDINGS.iter().filter_map(|ending| Some(first.to_ascii_lowercase().find(ending)? + ending.len()));
+    let Some(zip) = ends.min().map(|end| &first[..end]) else { return };
     if files.iter().all(|file| file.name.starts_with(zip)) {
         files.iter_mut().for_each(|file| file.name = file.name.split_off(zip.len()));
     }
@@ -171,8 +199,8 @@ fn leave_shared_zip(files: &mut [SourceFile]) {
 /// Imports use the names that the files had before Canvas numbered them.
 fn drop_counters(files: &mut [SourceFile]) {
     for index in 0..files.len() {
-        let name = matching::without_counter(&files[index].name);
-        let namesakes = || files.iter().filter(|file| matching::without_counter(&file.name) == name).count();
+        let name = intake::without_counter(&files[index].name);
+        let namesakes = || files.iter().filter(|file| intake::without_counter(&file.name) == name).count();
         if !name.contains('/') && namesakes() == 1 {
             files[index].name = name;
         }

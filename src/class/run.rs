@@ -1,6 +1,6 @@
 //! One run of `minos grade`, from plans to a finished grading folder.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
@@ -28,8 +28,14 @@ pub enum Progress<'a> {
     Stage(&'static str, usize),
     Step,
     Warning(String),
-    /// The grades are on disk, and differ so from the last run's.
-    Written(&'a [Move]),
+    /// The grades are on disk.
+    Written(&'a Changes),
+}
+
+pub struct Changes {
+    pub since_last_run: Vec<Move>,
+    /// The grades that the LMS has, and that the upload would replace.
+    pub by_upload: Vec<Move>,
 }
 
 pub struct Summary {
@@ -58,7 +64,14 @@ pub fn run(
         !regrade || before.iter().all(|grade| has_problems_of(class, grade)),
         "the problems or their weights have changed since the last run; grade everyone once, without --only"
     );
-    let problems = prepare(class, queue, progress)?;
+    let remembered = folder.seed()?;
+    let seed = class.assignment.seed.as_ref().or(remembered.as_ref());
+    ensure!(
+        !regrade || before.is_empty() || seed == remembered.as_ref() || remembered.is_none(),
+        "the seed has changed since the last run; grade everyone once, without --only"
+    );
+    let problems = prepare(class, seed, queue, progress)?;
+    folder.remember_seed(seed)?;
     let unexplained = problems.iter().filter(|it| !class.assignment.show_hidden && has_only_secrets(it));
     for problem in unexplained {
         let name = &problem.problem().name;
@@ -78,23 +91,27 @@ pub fn run(
     let grade =
         |plan: &Plan| Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it));
     let fresh: Vec<Grade> = plans.iter().map(grade).collect();
-    let grades = if regrade { with_the_rest(class, judge, &fresh, &before) } else { fresh.clone() };
+    let mut grades = if regrade { with_the_rest(class, judge, &fresh, &before) } else { fresh.clone() };
 
-    let moves = grade::moves(&before, &grades);
+    let (since_last_run, own_grades) = (grade::moves(&before, &grades), grades.clone());
+    let by_upload = class.upload.as_ref().map(|upload| upload.reconcile(&mut grades)).unwrap_or_default();
+    let changes = Changes { since_last_run, by_upload };
     let output = Output::new(&bench, &folder, &grades);
     let gradebooks = output.write_gradebooks()?;
-    records.put_grades(&grades)?;
-    progress(Progress::Written(&moves));
+    records.put_grades(&own_grades)?;
+    progress(Progress::Written(&changes));
+    let fresh_ids: HashSet<&str> = fresh.iter().map(|grade| &*grade.id).collect();
+    let to_write = || grades.iter().filter(|grade| fresh_ids.contains(&*grade.id));
     // All is written before shrinking, which may be cut short, and again with what it found.
     let write_feedback = |changed: Vec<&Grade>| -> Result<Vec<Written>> {
         output.write_pages(&changed)?;
-        Ok([vec![output.write_overview(&moves)?], gradebooks.clone(), output.pack_feedback()?].concat())
+        Ok([vec![output.write_overview(&changes)?], gradebooks.clone(), output.pack_feedback()?].concat())
     };
-    let mut files = write_feedback(fresh.iter().collect())?;
+    let mut files = write_feedback(to_write().collect())?;
     let shrunk = bench.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
     if !shrunk.found.is_empty() {
         files = write_feedback(
-            fresh.iter().filter(|grade| grade.records().any(|it| shrunk.found.contains(it))).collect(),
+            to_write().filter(|grade| grade.records().any(|it| shrunk.found.contains(it))).collect(),
         )?;
     }
     if !regrade {
@@ -112,11 +129,16 @@ pub fn run(
     })
 }
 
-fn prepare(class: &Class, queue: &Queue, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Packed>> {
+fn prepare(
+    class: &Class,
+    seed: Option<&String>,
+    queue: &Queue,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Vec<Packed>> {
     progress(Progress::Stage("preparing tests", class.assignment.tasks.len()));
     let prepare = |task: &super::assignment::Task| {
         let mut problem = task.problem.clone();
-        if let Some(seed) = &class.assignment.seed {
+        if let Some(seed) = seed {
             problem.reseed(seed)?;
         }
         let prepared = queue.prepare(problem, &|_: Event| ()).with_context(|| task.name.clone());

@@ -1,7 +1,7 @@
 //! What `minos grade` prints.
 
 use super::plan::Candidate;
-use super::{Class, Move, Status, Summary};
+use super::{Changes, Class, Move, Status, Summary, grade, member};
 use crate::files::text::{count, printable_line, shorten};
 use crate::language::Languages;
 use crate::report::terminal::style::{GOOD, WARN, paint};
@@ -24,8 +24,11 @@ pub fn dry_run(class: &Class, only: &[usize], languages: &Languages) -> String {
         let (student, plan) = (&member.student, class.plan(member, languages));
         lines.push(name(&student.name, &student.id));
         let mut say = |line: String| lines.push(format!("    {line}"));
-        student.doubt.iter().for_each(|doubt| say(needs_a_look(doubt)));
-        member.remark.iter().for_each(|remark| say(printable_line(remark)));
+        let open = member.concerns.iter().filter(|it| class.assignment.settlement_of(&it.cause).is_none());
+        let doubts: Vec<&String> = student.doubt.iter().chain(open.map(|concern| &concern.text)).collect();
+        doubts.iter().for_each(|doubt| say(needs_a_look(doubt)));
+        member.evidence.iter().for_each(|evidence| say(printable_line(&format!("matched {evidence}"))));
+        member.remark.iter().chain(&member.notes).for_each(|remark| say(printable_line(remark)));
         for (task, candidates) in class.assignment.tasks.iter().zip(&plan.candidates) {
             let task = printable_line(&task.name);
             if candidates.is_empty() {
@@ -36,19 +39,16 @@ pub fn dry_run(class: &Class, only: &[usize], languages: &Languages) -> String {
         let is_doubtful = |it: &Candidate| {
             it.program.is_err() || it.lateness.as_ref().is_some_and(|late| late.percent.is_none())
         };
-        if student.doubt.is_some() || plan.candidates.iter().flatten().any(is_doubtful) {
+        if !doubts.is_empty() || plan.candidates.iter().flatten().any(is_doubtful) {
             doubtful += 1;
         } else if !plan.unused.is_empty() {
             say(format!("not used: {}", printable_line(&plan.unused.join(", "))));
         }
     }
     lines.push(format!("\n{}; {doubtful} may need a look. Nothing was judged.", found(class)));
-    lines.extend(
-        class
-            .import
-            .iter()
-            .map(|import| printable_line(&format!("{} will be {}", import.file_name(), import.purpose()))),
-    );
+    let upload =
+        class.upload.iter().map(|upload| format!("{} will be {}", upload.file_name(), upload.purpose()));
+    lines.extend(class.matching.iter().cloned().chain(upload).map(|line| printable_line(&line)));
     lines.join("\n") + "\n"
 }
 
@@ -72,15 +72,21 @@ fn needs_a_look(why: &str) -> String {
 }
 
 fn name(student: &str, id: &str) -> String {
-    printable_line(&if student == id { id.to_owned() } else { format!("{student} ({id})") })
+    printable_line(&member::label(student, id))
 }
 
-pub fn moves(moves: &[Move]) -> String {
+pub fn changes(Changes { since_last_run, by_upload }: &Changes) -> String {
+    moves(by_upload, "in the gradebook will be replaced by the upload") + &moves(since_last_run, "changed")
+}
+
+fn moves(moves: &[Move], what: &str) -> String {
     if moves.is_empty() {
         return String::new();
     }
-    let lines = moves.iter().map(|it| format!("  {}: {} -> {}\n", name(&it.student, &it.id), it.from, it.to));
-    format!("{} changed:\n{}\n", count(moves.len(), "grade"), lines.collect::<String>())
+    let lines = moves
+        .iter()
+        .map(|it| format!("  {}: {} -> {}\n", name(&it.student, &it.id), printable_line(&it.from), it.to));
+    format!("{} {what}:\n{}\n", count(moves.len(), "grade"), lines.collect::<String>())
 }
 
 pub fn summary(summary: &Summary) -> String {
@@ -96,6 +102,18 @@ pub fn summary(summary: &Summary) -> String {
         lines.push(format!("  {}: {}", name(&grade.student, &grade.id), printable_line(&why)));
     }
     lines.extend((review > MOST_CONCERNS).then(|| format!("  and {} more", review - MOST_CONCERNS)));
+    let causes = grade::causes(&summary.grades);
+    lines.extend(
+        (!causes.is_empty())
+            .then(|| "To decide for all with one cause, add to the assignment file:\n  [settle]".into()),
+    );
+    lines.extend(causes.iter().take(MOST_CONCERNS).map(|(cause, students)| {
+        format!(
+            "  \"{}\" = \"judged\"   # or a share such as \"80%\"; {}",
+            printable_line(cause),
+            count(*students, "student")
+        )
+    }));
     lines.extend(unearned(summary).map(|name| {
         let doubt = format!("Nobody earned a point on {}. Is it the right problem?", printable_line(name));
         paint(WARN, &doubt)

@@ -18,7 +18,18 @@ impl Class {
                 _ => format!("{} gives no times, so nobody counts as late", platform.name()),
             });
         }
-        match (platform, &self.import) {
+        if self
+            .members
+            .iter()
+            .flat_map(|member| &member.student.attempts)
+            .any(|attempt| attempt.commit.is_some())
+        {
+            warnings.push(
+                "lateness goes by commit dates, which students can set; clone at the deadline to be sure"
+                    .into(),
+            );
+        }
+        match (platform, &self.upload) {
             (Platform::Moodle, None) => {
                 warnings.push("for a file to upload, give Moodle's grading worksheet as --roster".into())
             }
@@ -27,10 +38,12 @@ impl Class {
                     "for a file to upload, give the sheet from Blackboard's Grade Center as --roster".into(),
                 );
             }
+            (Platform::Brightspace, None) => warnings
+                .push("for a file to upload, give the export from Brightspace's Grades as --roster".into()),
             (Platform::Canvas, None) => {
                 warnings.push("Canvas imports no grades for anonymous submissions".into())
             }
-            (_, import) => warnings.extend(import.iter().filter_map(|import| import.warning.clone())),
+            (_, upload) => warnings.extend(upload.iter().filter_map(|upload| upload.warning.clone())),
         }
         if !self.intake.ignored.is_empty() {
             let names = text::shorten(&self.intake.ignored.join(", "), 300);

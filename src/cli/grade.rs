@@ -9,7 +9,7 @@ use super::flags::{self, Encoding, Jobs, MOST_AT_ONCE, Sandboxing, Seed, Submiss
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
-use crate::class::assignment::{self, Assignment};
+use crate::class::assignment::Assignment;
 use crate::class::{self, Class, Settings, terminal};
 use crate::language::Languages;
 
@@ -28,10 +28,16 @@ pub struct Args {
     /// A TOML file with problems, weights, the deadline, extensions and overrides
     #[arg(long, value_name = "FILE")]
     assignment: Option<PathBuf>,
-    /// The class list as CSV, or the platform's gradebook or worksheet, which is then filled in
+    /// The class list as CSV or .xlsx, or the platform's gradebook or worksheet, which is then filled in
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The assignment's title in the gradebook of Canvas or Blackboard
+    /// The roster's column that holds the download's ids, should Minos not find it
+    #[arg(long, value_name = "TITLE")]
+    id_column: Option<String>,
+    /// The roster's column that names each student's group
+    #[arg(long, value_name = "TITLE")]
+    group_column: Option<String>,
+    /// The assignment's title in the gradebook of Canvas, Blackboard or Brightspace
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
     /// Show who and what was found, and judge nothing
@@ -64,7 +70,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let languages = Languages::load()?;
     let Submissions { path, platform } = &args.submissions;
-    let class = Class::open(path, *platform, args.assignment(&languages)?, args.out.as_deref())?;
+    let class = Class::open(path, *platform, args.assignment(&languages)?, args.out.as_deref(), &languages)?;
     let only =
         args.only.iter().map(|student| class.find(student).context("--only")).collect::<Result<Vec<_>>>()?;
     let Some(out) = args.out.as_deref().filter(|_| !args.dry_run) else {
@@ -87,7 +93,7 @@ pub fn run(args: Args) -> Result<Status> {
         class::Progress::Step => bar.step(),
         class::Progress::Warning(warning) => bar.aside(|| output::warning(&warning)),
         // At once, since the run may be stopped before its summary. That will meet any fault in printing.
-        class::Progress::Written(moves) => drop(bar.aside(|| output::print(&terminal::moves(moves)))),
+        class::Progress::Written(changes) => drop(bar.aside(|| output::print(&terminal::changes(changes)))),
     })?;
     drop(bar);
     output::print(&terminal::summary(&summary))?;
@@ -97,10 +103,12 @@ pub fn run(args: Args) -> Result<Status> {
 impl Args {
     /// A flag takes the place of the same key in the file.
     fn assignment(&self, languages: &Languages) -> Result<Assignment> {
-        assignment::check_encoding(self.encoding.encoding.as_deref()).context("--encoding")?;
+        crate::files::text::encoding(self.encoding.encoding.as_deref()).context("--encoding")?;
         let mut assignment = Assignment::load(self.assignment.as_deref(), &self.problem, languages)?;
         assignment.roster = self.roster.clone().or(assignment.roster);
         assignment.column = self.column.clone().or(assignment.column);
+        assignment.id_column = self.id_column.clone().or(assignment.id_column);
+        assignment.group_column = self.group_column.clone().or(assignment.group_column);
         assignment.seed = self.seed.seed.clone().or(assignment.seed);
         assignment.encoding = self.encoding.encoding.clone().or(assignment.encoding);
         assignment.show_hidden |= self.show_hidden;

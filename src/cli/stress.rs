@@ -138,7 +138,7 @@ fn search(args: &Args, judge: &Judge, tools: Tools, submission: &Submission) -> 
     progress.follow(Event::Building);
     let executable = match judge.build(&tools.problem, submission)?.1 {
         Build::Ready(executable) => executable,
-        Build::Failed { log } => return Ok(Outcome::NotCompiled { log }),
+        Build::Failed { log, .. } => return Ok(Outcome::NotCompiled { log }),
     };
     let problem = tools.prepare(&|event| progress.follow(event))?;
     let search = Search {

@@ -43,6 +43,7 @@ pub struct Translation {
 impl ContestProblem {
     pub(super) fn load(machines: &Queue, path: &Path, seed: Option<&str>, added: bool) -> Result<Self> {
         let mut problem = problem::load(path)?;
+        problem.ensure_complete()?;
         if seed.is_some_and(|seed| problem.reseed(seed).is_err()) {
             tracing::warn!(
                 "{}: no test is generated from a seed, so --seed leaves it as it is",

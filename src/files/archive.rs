@@ -11,6 +11,8 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::text::{Encoding, UTF_8};
+
 const LINK_BYTES: u64 = 4096;
 
 /// A file in memory. Its name is relative, with `/` between the parts.
@@ -95,19 +97,35 @@ pub fn safe_name(name: &str) -> Result<String> {
     Ok(parts.join("/"))
 }
 
-fn link_error(name: &str) -> anyhow::Error {
+/// A zip marks the names that are UTF-8. Others are in whatever its maker's system used, which `encoding` names.
+pub fn member_name(raw: &[u8], flags: u16, encoding: &'static Encoding) -> String {
+    const IS_UTF8: u16 = 1 << 11;
+    let encoding = if flags & IS_UTF8 == 0 { encoding.output_encoding() } else { UTF_8 };
+    // Escapes keep apart the names that differ only in bytes that cannot be read.
+    encoding.decode_without_bom_handling_and_without_replacement(raw).map_or_else(
+        || {
+            raw.iter()
+                .map(|&byte| if byte.is_ascii() { char::from(byte).into() } else { format!("%{byte:02X}") })
+                .collect()
+        },
+        String::from,
+    )
+}
+
+pub fn link_error(name: &str) -> anyhow::Error {
     anyhow!("{name}: is a link or a special file; put the file itself in its place")
 }
 
 /// Visits each member that is no folder with its safe name, whether it is a link, and its contents.
 fn for_each_member(
     mut zip: ZipArchive<impl Read + Seek>,
+    encoding: &'static Encoding,
     mut visit: impl FnMut(String, bool, &mut dyn Read) -> Result<()>,
 ) -> Result<()> {
     for index in 0..zip.len() {
         let mut member =
             zip.by_index(index).map_err(|cause| anyhow!("cannot be unpacked ({cause}); make a plain zip"))?;
-        let name = safe_name(&member.name()?)?;
+        let name = safe_name(&member_name(member.name_raw(), member.flags().as_u16(), encoding))?;
         if !member.is_dir() {
             visit(name, member.is_symlink(), &mut member)?;
         }
@@ -116,9 +134,14 @@ fn for_each_member(
 }
 
 /// The files of a zip that `keep` wants, sorted by name.
-pub fn read_zip(bytes: &[u8], budget: &mut Budget, keep: impl Fn(&str) -> bool) -> Result<Vec<NamedFile>> {
+pub fn read_zip(
+    bytes: &[u8],
+    encoding: &'static Encoding,
+    budget: &mut Budget,
+    keep: impl Fn(&str) -> bool,
+) -> Result<Vec<NamedFile>> {
     let mut files = Vec::new();
-    for_each_member(open_zip(Cursor::new(bytes))?, |name, is_link, contents| {
+    for_each_member(open_zip(Cursor::new(bytes))?, encoding, |name, is_link, contents| {
         if keep(&name) {
             ensure!(!is_link, link_error(&name));
             files.push(budget.read(name, contents)?);
@@ -138,7 +161,7 @@ pub fn extract(zip: &Path, root: &Path, limits: Limits) -> Result<()> {
         ByteSize(limits.bytes)
     );
     let (mut budget, mut links) = (Budget::new(limits), Vec::new());
-    for_each_member(zip, |name, is_link, contents| {
+    for_each_member(zip, UTF_8, |name, is_link, contents| {
         let path = root.join(&name);
         fs::create_dir_all(path.parent().unwrap_or(root)).with_context(|| name.clone())?;
         if is_link {

@@ -6,7 +6,9 @@ pub mod cache;
 pub mod embedded;
 pub mod spec;
 pub mod table;
+pub mod tar;
 pub mod text;
+mod workbook;
 
 use std::fs::File;
 use std::io::Read;

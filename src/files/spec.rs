@@ -14,7 +14,20 @@ const SIZE_LIMIT: u64 = 4 * MIB;
 
 /// Reads a spec whose `format` is at most `newest`. `T` denies unknown fields, and has one named `format`.
 pub fn read<T: DeserializeOwned>(path: &Path, newest: u32) -> Result<T> {
-    parse(path, &text::read(path, SIZE_LIMIT)?, newest)
+    parse(path, &read_text(path)?, newest)
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = super::read(path, SIZE_LIMIT)?;
+    let (text, _, is_garbled) = text::UTF_8.decode(&bytes);
+    let text = text::unix_lines(&text);
+    ensure!(
+        !is_garbled,
+        "{}, line {}: is not in UTF-8, as TOML must be; save the file as UTF-8",
+        path.display(),
+        line_of(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default())
+    );
+    Ok(text)
 }
 
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, newest: u32) -> Result<T> {
@@ -48,41 +61,29 @@ fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyhow::Error {
     anyhow!(
         "{}, line {line}: {cause}; {}\n    {}",
         path.display(),
-        remedy(&cause, typed, text.lines().take(line - 1).any(|above| above.trim_start().starts_with('['))),
+        remedy(&cause, typed),
         text::shorten(typed.trim(), 100)
     )
 }
 
-fn remedy(cause: &str, typed: &str, is_in_table: bool) -> String {
-    // serde quotes the unknown word first, and then each word that it knows.
+fn remedy(cause: &str, typed: &str) -> String {
+    // An unknown word is quoted first, and then each word that is known.
     let mut quoted = cause.split('`').skip(1).step_by(2);
-    let (key, value) =
-        typed.split_once('=').map_or((typed.trim(), ""), |(key, value)| (key.trim(), value.trim()));
-    if cause.starts_with("unknown")
-        && let Some(word) = quoted.next()
-        && let Some(nearest) = text::nearest(word, quoted)
-    {
-        let is_astray =
-            is_in_table && cause.starts_with("unknown key") && text::alike(word, [nearest]).is_none();
-        let or_move =
-            if is_astray { " If it is a key of the whole file, move it above the first [table]" } else { "" };
-        format!("did you mean `{nearest}`?{or_move}")
+    let mistyped = quoted.next().filter(|word| typed.contains(word));
+    let value = typed.split_once('=').map_or("", |(_, value)| value.trim());
+    if let Some(meant) = mistyped.and_then(|word| text::near_miss(word, quoted)) {
+        format!("did you mean `{meant}`?")
     } else if typed.contains(['“', '”', '‘', '’']) {
         "replace the curly quotes with straight ones".into()
     } else if typed.contains('\u{a0}') {
         "replace the no-break spaces with plain ones".into()
-    } else if cause.starts_with("missing key") {
-        "add it".into()
+    } else if typed.starts_with('[')
+        && !typed.contains(['"', '\'', '#'])
+        && (typed.trim().contains(' ') || !typed.is_ascii())
+    {
+        r#"quote a name that has spaces or accents, as in [table."two words"]"#.into()
     } else if value.contains('\\') && value.contains('"') {
         "write / in place of \\ in a path, or put the text in 'single quotes'".into()
-    } else if key.starts_with('[') && (cause.starts_with("duplicate key") || cause.ends_with("a sequence")) {
-        format!("write it once, or for a list of such tables write [{key}] above each")
-    } else if cause.starts_with("unclosed table") && key.ends_with(']') {
-        r#"quote a name that has spaces or accents, as in [table."two words"]"#.into()
-    } else if cause.ends_with("expected a map") && !value.is_empty() {
-        format!("say what it is for, as in {key} = {{ name = {} }}", text::shorten(value, 40))
-    } else if cause.ends_with("expected a sequence") && !value.is_empty() {
-        format!("write a list, as in {key} = [{}]", text::shorten(value, 40))
     } else if value.starts_with(|digit: char| digit.is_ascii_digit())
         && value.matches(['/', '.']).count() == 2
     {

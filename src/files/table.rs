@@ -1,14 +1,15 @@
-//! CSV as spreadsheets and course platforms save it, and CSV that is safe to open in one.
+//! Tables as spreadsheets and an LMS save them, and CSV that is safe to open in one.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use super::{MIB, archive, text};
+use super::text::{self, Encoding, letters};
+use super::{MIB, archive, workbook};
 
 const SIZE_LIMIT: u64 = 32 * MIB;
-const COLUMN_LIMIT: usize = 2_000;
-const CELL_LIMIT: usize = 2_000_000;
+pub(super) const COLUMN_LIMIT: usize = 2_000;
+pub(super) const CELL_LIMIT: usize = 2_000_000;
 /// How many rows show which separator is meant, and where the header is.
 const OPENING_ROWS: usize = 20;
 const OLD_EXCEL_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -21,22 +22,32 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Reads a workbook, or text in `encoding`. A byte-order mark overrules that.
+    pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Self> {
         let bytes = super::read(path, SIZE_LIMIT)?;
-        Self::from_bytes(&bytes).map_err(|cause| anyhow!("{}: {cause}", path.display()))
+        Self::from_bytes(&bytes, encoding).map_err(|cause| anyhow!("{}: {cause}", path.display()))
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    fn from_bytes(bytes: &[u8], encoding: &'static Encoding) -> Result<Self> {
         ensure!(
-            !archive::is_zip(bytes) && !bytes.starts_with(OLD_EXCEL_MAGIC),
-            "is a workbook, not text; save it as \"CSV UTF-8\""
+            !bytes.starts_with(OLD_EXCEL_MAGIC),
+            "is an old or encrypted workbook; save it as .xlsx or \"CSV UTF-8\""
         );
-        let text = text::decode(bytes);
+        if archive::is_zip(bytes) {
+            let rows = workbook::rows(bytes)?.into_iter();
+            return Self::of_rows(
+                rows.map(|(line, cells)| Row::new(line, cells.iter().map(String::as_str))).collect(),
+            );
+        }
+        let (text, used, is_garbled) = encoding.decode(bytes);
+        // Any bytes are text in some encodings, so UTF-8 would be garbled with no error.
+        let is_misnamed = used != text::UTF_8 && !bytes.is_ascii() && str::from_utf8(bytes).is_ok();
         ensure!(
-            !text.contains([char::REPLACEMENT_CHARACTER, '\0']),
-            "is not in UTF-8, so names would be garbled; save it as \"CSV UTF-8\""
+            !is_garbled && !is_misnamed && !text.contains('\0'),
+            "is not in {}, so names would be garbled; save it as .xlsx or \"CSV UTF-8\"",
+            used.name()
         );
-        Self::parse(&text)
+        Self::parse(&text::unix_lines(&text))
     }
 
     /// Takes commas, semicolons or tabs, and skips blank rows and titles above the header.
@@ -47,12 +58,18 @@ impl Table {
             _ => text,
         };
         let rows: Vec<Row> = rows(text, separator(text)).take(CELL_LIMIT + 1).collect::<Result<_>>()?;
-        let last = rows.last().context("is empty; give it a header and a row for each entry")?;
-        ensure!(
-            text.matches('"').count().is_multiple_of(2) || !rows.iter().any(Row::spans_lines),
-            "line {}: a quotation mark is never closed; close or remove it",
-            rows.iter().find(|row| row.spans_lines()).unwrap_or(last).line
-        );
+        if let Some(open) = rows.iter().find(|row| row.spans_lines()) {
+            ensure!(
+                text.matches('"').count().is_multiple_of(2),
+                "line {}: a quotation mark is never closed; close or remove it",
+                open.line
+            );
+        }
+        Self::of_rows(rows)
+    }
+
+    fn of_rows(rows: Vec<Row>) -> Result<Self> {
+        ensure!(!rows.is_empty(), "is empty; give it a header and a row for each entry");
         let mut rows = below_titles(rows).into_iter();
         let header = rows.next().map(|row| row.cells).unwrap_or_default();
         ensure!(
@@ -81,11 +98,6 @@ impl Table {
     }
 }
 
-/// The letters and digits of a text, in lower case.
-pub fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 struct Row {
     line: u64,
     /// Without the blank ones at its end.
@@ -93,6 +105,12 @@ struct Row {
 }
 
 impl Row {
+    fn new<'a>(line: u64, cells: impl Iterator<Item = &'a str>) -> Self {
+        let mut cells: Vec<String> = cells.map(|cell| cell.trim().to_owned()).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        Self { line, cells }
+    }
+
     fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
@@ -120,9 +138,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         .from_reader(text.as_bytes());
     let rows = reader.into_records().map(|record| {
         let record = record?;
-        let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        Ok(Row { line: record.position().map_or(1, csv::Position::line), cells })
+        Ok(Row::new(record.position().map_or(1, csv::Position::line), record.iter()))
     });
     rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
@@ -179,14 +195,14 @@ mod tests {
             "sep=;\nname;id\nNeil, Zoë;7\nBo;",
             "Class list\t\n\nname\tid\t\n Neil, Zoë \t7\t\nBo\t\t\n",
         ] {
-            assert_eq!(Table::from_bytes(saved.as_bytes()).unwrap(), clean, "{saved:?}");
+            assert_eq!(Table::from_bytes(saved.as_bytes(), text::UTF_8).unwrap(), clean, "{saved:?}");
         }
         assert_eq!(clean.column(&["Student ID", "I.D."]), Some(1));
     }
 
     #[test]
     fn what_would_be_misread_is_refused() {
-        let refusal = |bytes: &[u8]| Table::from_bytes(bytes).unwrap_err().to_string();
+        let refusal = |bytes: &[u8]| Table::from_bytes(bytes, text::UTF_8).unwrap_err().to_string();
         assert!(refusal(b"name,id\nAl,6\n\"Zoe,7\nBo,8\n").starts_with("line 3: a quotation mark"));
         assert!(refusal(b"name,id\nAl,6\nNeil, Zoe,7\n").starts_with("line 3: has more cells"));
         assert!(refusal(b"name,id\nZo\xeb,7\n").contains("not in UTF-8"));
@@ -209,7 +225,7 @@ mod tests {
             sample in prop::sample::select(&["name,id\n\"Neil, Zoë\",7\nBo,\n", "sep=;\nClass\nname;id\r\nZoë;7\r\nBo;8"][..]),
             damage in damage(&[",", ";", "\t", "\"", "\n"]),
         ) {
-            match Table::from_bytes(&damage.to_bytes(sample)) {
+            match Table::from_bytes(&damage.to_bytes(sample), text::UTF_8) {
                 Ok(table) => {
                     prop_assert!(table.rows.iter().all(|row| row.len() == table.header.len()));
                     prop_assert!(table.rows.iter().all(|row| row.iter().any(|cell| !cell.is_empty())));

@@ -2,11 +2,22 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use unicode_normalization::UnicodeNormalization;
+
+use anyhow::{Result, anyhow};
+pub use encoding_rs::{Encoding, UTF_8};
 
 /// Decodes UTF-8, or what a byte-order mark announces, and ends every line with `\n` alone.
 pub fn decode(bytes: &[u8]) -> String {
-    unix_lines(&encoding_rs::UTF_8.decode(bytes).0)
+    unix_lines(&UTF_8.decode(bytes).0)
+}
+
+/// The encoding that `--encoding` names, or else UTF-8.
+pub fn encoding(label: Option<&str>) -> Result<&'static Encoding> {
+    let label = label.unwrap_or("utf-8");
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        anyhow!("`{label}` is not a known encoding; name one like windows-1252, gbk or shift_jis")
+    })
 }
 
 pub fn unix_lines(text: &str) -> String {
@@ -54,18 +65,30 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The known word that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    known.into_iter().max_by(|a, b| likeness(word, a).total_cmp(&likeness(word, b)))
+/// The letters and digits of a text, in lower case.
+pub fn letters(text: &str) -> String {
+    text.nfc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// The nearest known word, if it is near at all.
-pub fn alike<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    nearest(word, known).filter(|nearest| likeness(word, nearest) > 0.7)
+/// The known word that `word` is a slip for: at most a third of it is mistyped, or one begins the other.
+pub fn near_miss<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = letters(word);
+    let slips = |known: &'a str| {
+        let right = letters(known);
+        let (slips, shorter) = (strsim::osa_distance(&word, &right), word.len().min(right.len()));
+        let is_cut = shorter >= 4 && (word.starts_with(&right) || right.starts_with(&word));
+        (slips * 3 <= word.len().max(right.len()) || is_cut).then_some((slips, known))
+    };
+    known.into_iter().filter_map(slips).min_by_key(|(slips, _)| *slips).map(|(_, known)| known)
 }
 
-fn likeness(one: &str, other: &str) -> f64 {
-    strsim::jaro_winkler(&one.to_lowercase(), &other.to_lowercase())
+/// The remedy for an unknown word: its near miss, or else the words to choose from.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match near_miss(word, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("choose from {}", shorten(&known.join(", "), 300)),
+    }
 }
 
 #[cfg(test)]
@@ -76,6 +99,16 @@ mod tests {
     fn every_way_of_saving_decodes_alike() {
         assert_eq!(decode(b"\xef\xbb\xbfa\r\nb\r"), "a\nb\n");
         assert_eq!(decode(b"\xff\xfea\0\r\0\n\0"), "a\n");
+    }
+
+    #[test]
+    fn only_near_misses_are_suggested() {
+        let known = ["name", "points", "scoring", "public"];
+        assert_eq!(
+            ["pionts", "Name", "point_values"].map(|it| near_miss(it, known)),
+            [Some("points"), Some("name"), None]
+        );
+        assert_eq!(suggest("depends", known), "choose from name, points, scoring, public");
     }
 
     #[test]

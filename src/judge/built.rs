@@ -52,7 +52,7 @@ impl Tools {
             }
             match self.judge.builder.build(&self.judge.languages().examine(&submission_of(program)?)?)? {
                 Build::Ready(executable) => Ok(Built::Compiled(executable)),
-                Build::Failed { log } => bail!("does not compile; correct it\n{log}"),
+                Build::Failed { log, .. } => bail!("does not compile; correct it\n{log}"),
             }
         })
     }

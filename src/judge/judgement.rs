@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::check::REJECTED;
+use crate::language::Lack;
 use crate::problem::{Group, Test, Verdict, round_points};
 use crate::sandbox::Isolation;
 
@@ -23,6 +24,9 @@ pub struct Judgement {
     pub compile_log: String,
     /// The cause of a JE. It may quote hidden tests, so it is for the teacher or the admin.
     pub error: Option<String>,
+    /// What this machine lacks, where that may explain the failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lack: Option<Lack>,
     pub groups: Vec<GroupResult>,
     /// The tests that were run, in test order.
     pub tests: Vec<TestResult>,
@@ -95,6 +99,9 @@ pub struct TestResult {
     /// Familiar causes that fit this failure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// What it crashed for want of. The judgement takes it over.
+    #[serde(skip)]
+    pub lack: Option<Lack>,
     /// Kept for the first test that loses points in each group, and for public ones that do.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
@@ -114,6 +121,7 @@ impl TestResult {
             message,
             jury_message: String::new(),
             hints: Vec::new(),
+            lack: None,
             evidence: None,
         }
     }

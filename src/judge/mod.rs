@@ -189,17 +189,22 @@ impl Judge {
         let (program, build) = self.build(problem.problem(), submission)?;
         judgement.time_limit_ms = problem.time_limit_for(&program.language)?.as_millis() as u64;
         (judgement.language, judgement.notes) = (program.language, program.notes);
-        judgement.notes.extend(problem.problem().caveat.clone());
+        judgement
+            .notes
+            .extend(problem.problem().missing_tests.iter().map(|missing| format!("the problem {missing}")));
         let executable = match build {
             Build::Ready(executable) => executable,
-            Build::Failed { log } => {
-                (judgement.verdict, judgement.compile_log) = (Verdict::Ce, log);
+            Build::Failed { log, lack } => {
+                (judgement.verdict, judgement.compile_log, judgement.lack) = (Verdict::Ce, log, lack);
                 return Ok(());
             }
         };
         judgement.compile_log.clone_from(&executable.log);
         let results = schedule::run_tests(problem, &executable, options, events);
         score::add_up(judgement, problem.problem(), results);
+        if !judgement.is_solved() {
+            judgement.lack = judgement.tests.iter().find_map(|test| test.lack.clone()).or(program.lack);
+        }
         Ok(())
     }
 
@@ -214,6 +219,7 @@ impl Judge {
             notes: Vec::new(),
             compile_log: String::new(),
             error: None,
+            lack: None,
             groups: problem.groups.iter().map(GroupResult::not_run).collect(),
             tests: Vec::new(),
         }

@@ -92,6 +92,9 @@ impl<'a> Run<'a> {
         if result.verdict != Verdict::Ac {
             result.hints = self.hints(case, &pass)?;
         }
+        if result.verdict == Verdict::Rte {
+            result.lack = self.executable.lack(&pass.outcome.stderr);
+        }
         if keep_evidence || result.verdict != Verdict::Ac || result.score < self.test.points {
             result.evidence = Some(self.evidence(case, &pass)?.into());
         }

@@ -41,6 +41,19 @@ pub fn crash(family: Family, stderr: &str) -> Option<String> {
     }
 }
 
+/// The part of standard error about the error that ended the run, without those that were caught before it.
+pub fn last_report(family: Family, stderr: &str) -> Option<&str> {
+    let start = match family {
+        Family::Python => stderr.rfind("  File \"")?,
+        Family::Java | Family::Kotlin => stderr.rfind("Exception in thread \"")?,
+        Family::Rust => stderr.rfind(" panicked at ")?,
+        Family::Go => stderr.rfind("panic: ")?,
+        Family::JavaScript => stderr.rfind(&crash(family, stderr)?)?,
+        Family::C | Family::Plain => return None,
+    };
+    Some(&stderr[start..])
+}
+
 fn is_javascript_error(line: &str) -> bool {
     line.split([':', ' ']).next().is_some_and(|word| word.ends_with("Error"))
 }

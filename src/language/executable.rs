@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::template::Values;
-use super::{Language, diagnose};
+use super::{Lack, Language, diagnose};
 use crate::files::cache::Entry;
 use crate::files::text;
 use crate::sandbox::{Limits, Request};
@@ -43,6 +43,8 @@ pub struct Executable {
 #[derive(Debug)]
 pub(super) struct Launch {
     pub language: Language,
+    /// The toolchain's.
+    pub version: String,
     pub values: Values,
     pub installation: Vec<PathBuf>,
     /// The build, and whatever else of the cache it reads.
@@ -82,6 +84,13 @@ impl Executable {
         let line = diagnose::crash(self.launch.language.family, &text::decode(stderr))?;
         let line = line.replace(&format!("{}/", self.launch.kept[0].path().display()), "");
         Some(text::printable_line(&text::shorten(line.trim(), 300)))
+    }
+
+    /// What this machine lacks, if that is what a run crashed of.
+    pub fn lack(&self, stderr: &[u8]) -> Option<Lack> {
+        let Launch { language, version, .. } = &*self.launch;
+        let stderr = text::decode(stderr);
+        Lack::find(language, version, diagnose::last_report(language.family, &stderr)?)
     }
 
     /// Familiar causes for a run that was rejected.

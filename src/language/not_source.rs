@@ -13,10 +13,10 @@ const SIGNATURES: [(&[u8], &str); 10] = [
     (b"\x89PNG", "a picture"),
     (b"\xff\xd8\xff", "a picture"),
     (b"GIF8", "a picture"),
-    (b"Rar!\x1a", "a RAR archive, and only zips are unpacked"),
-    (b"7z\xbc\xaf", "a 7-Zip archive, and only zips are unpacked"),
-    (b"\x1f\x8b", "a gzip archive, and only zips are unpacked"),
-    (b"\xfd7zXZ", "an xz archive, and only zips are unpacked"),
+    (b"Rar!\x1a", "a RAR archive, and only zip and tar are unpacked"),
+    (b"7z\xbc\xaf", "a 7-Zip archive, and only zip and tar are unpacked"),
+    (b"\x1f\x8b", "compressed, but not named .tar.gz"),
+    (b"\xfd7zXZ", "compressed, but not named .tar.xz"),
 ];
 
 pub fn is_executable(bytes: &[u8]) -> bool {
@@ -48,7 +48,8 @@ fn by_extension(name: &str) -> Option<&'static str> {
         "exe" => Some("an executable"),
         "jar" | "class" => Some("compiled Java, an executable"),
         "pyc" => Some("compiled Python, an executable"),
-        "ipynb" => Some("a Jupyter notebook"),
+        "ipynb" => Some("a notebook with no Python code that can be read"),
+        "mp4" | "mov" | "mkv" | "avi" | "webm" | "m4v" | "wmv" => Some("a video"),
         _ => None,
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::not_source;
 use super::table::extension_of;
 use crate::files::archive::{self, Budget, Limits};
-use crate::files::{self, MIB};
+use crate::files::text::{Encoding, UTF_8};
+use crate::files::{self, MIB, tar};
 
 pub use crate::files::archive::NamedFile as SourceFile;
 
@@ -75,14 +76,19 @@ impl Source {
         is_litter(name) || name.rfind('/').is_some_and(|slash| is_build_output(&name[..=slash]))
     }
 
-    /// Takes uploaded files by the same rules: zips are unpacked, and litter is dropped.
+    /// Takes uploaded files by the same rules: archives are unpacked, and ignored files are dropped.
     pub fn from_files(files: Vec<SourceFile>) -> Result<Self> {
+        Self::unpack(files, UTF_8)
+    }
+
+    /// The same, where the names in a zip may be in another encoding.
+    pub fn unpack(files: Vec<SourceFile>, encoding: &'static Encoding) -> Result<Self> {
         let (mut kept, mut budget) = (Vec::new(), Budget::new(LIMITS));
         let alone = files.len() == 1;
         for SourceFile { name, bytes } in files {
             let file = SourceFile { name: archive::safe_name(&name)?, bytes };
             if is_archive(&file) {
-                unpack(file, 0, &mut budget, &mut kept)?;
+                unpack(file, encoding, 0, &mut budget, &mut kept)?;
             } else if alone || !is_litter(&file.name) {
                 kept.push(budget.read(file.name, &*file.bytes)?);
             }
@@ -104,7 +110,13 @@ fn without_litter(
     if files.is_empty() { read(&|name| !is_litter(name)) } else { Ok(files) }
 }
 
-fn unpack(zip: SourceFile, depth: usize, budget: &mut Budget, kept: &mut Vec<SourceFile>) -> Result<()> {
+fn unpack(
+    zip: SourceFile,
+    encoding: &'static Encoding,
+    depth: usize,
+    budget: &mut Budget,
+    kept: &mut Vec<SourceFile>,
+) -> Result<()> {
     let in_zip = |cause| anyhow!("{}: {cause}", zip.name);
     if depth >= ZIPS_WITHIN_ZIPS {
         return Err(in_zip(anyhow!(
@@ -112,10 +124,14 @@ fn unpack(zip: SourceFile, depth: usize, budget: &mut Budget, kept: &mut Vec<Sou
         )));
     }
     let folder = zip.name.rfind('/').map_or("", |slash| &zip.name[..=slash]);
-    for member in without_litter(|keep| archive::read_zip(&zip.bytes, budget, keep)).map_err(in_zip)? {
+    let read = |keep: &dyn Fn(&str) -> bool| match archive::is_zip(&zip.bytes) {
+        true => archive::read_zip(&zip.bytes, encoding, budget, keep),
+        false => tar::read(&zip.bytes, budget, keep),
+    };
+    for member in without_litter(read).map_err(in_zip)? {
         let member = SourceFile { name: format!("{folder}{}", member.name), ..member };
         if is_archive(&member) {
-            unpack(member, depth + 1, budget, kept)?;
+            unpack(member, encoding, depth + 1, budget, kept)?;
         } else if !kept.contains(&member) {
             kept.push(member);
         }
@@ -124,7 +140,10 @@ fn unpack(zip: SourceFile, depth: usize, budget: &mut Budget, kept: &mut Vec<Sou
 }
 
 fn is_archive(file: &SourceFile) -> bool {
-    archive::is_zip(&file.bytes) && not_source::zipped_document(file).is_none()
+    let name = file.name.to_lowercase();
+    // Other compressed files, such as `words.txt.gz`, are data.
+    let is_tar = [".tar", ".tgz", ".txz"].iter().any(|mark| name.contains(mark)) && tar::is_tar(&file.bytes);
+    is_tar || archive::is_zip(&file.bytes) && not_source::zipped_document(file).is_none()
 }
 
 fn is_litter(name: &str) -> bool {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::template;
 use crate::files::spec::{self, Size};
-use crate::files::{MIB, text};
+use crate::files::text;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FORMAT: u32 = 1;
@@ -133,7 +133,7 @@ impl Languages {
     /// The built-in languages, changed by `MINOS_LANGUAGES` or else `~/.config/minos/languages.toml`.
     pub fn load() -> Result<Self> {
         match Self::user_file() {
-            Some(path) => Self::with_changes(&path, &text::read(&path, MIB)?),
+            Some(path) => Self::with_changes(&path, &spec::read_text(&path)?),
             None => Self::built_in(),
         }
     }
@@ -187,6 +187,12 @@ impl Languages {
         self.0.iter().find(|language| language.owns(name))
     }
 
+    /// Whether a file of this name is code: a source in some language, a header or a notebook.
+    pub fn is_source(&self, name: &str) -> bool {
+        let is_other = |extension: &str| extension == "ipynb" || super::HEADERS.contains(&extension);
+        self.for_file(name).is_some() || extension_of(&name.to_lowercase()).is_some_and(is_other)
+    }
+
     pub(super) fn ids(&self) -> String {
         self.0.iter().map(|language| language.id.as_str()).collect::<Vec<_>>().join(", ")
     }
@@ -213,7 +219,7 @@ mod tests {
     fn slips_are_named() {
         for (text, expected) in [
             ("[languages.cpp]\nflag = []", "mine.toml, line 2"),
-            ("[languages.cpp]\nrun = ['{biuld}/a']", "did you mean `{build}`"),
+            ("[languages.cpp]\nrun = ['{biuld}/a']", "did you mean `build`"),
             ("[languages.cpp]\nrun = ['{runtime}']", "set `runtime`"),
             ("[languages.cpp]\ntime_allowance = nan", "time_allowance"),
             ("[languages.ruby]\nname = 'Ruby'", "mine.toml: `ruby` has no `run`"),

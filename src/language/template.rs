@@ -36,8 +36,7 @@ fn next_placeholder(word: &str) -> Option<(&str, &str, &str)> {
 pub fn check(mut word: &str) -> Result<()> {
     while let Some((_, name, after)) = next_placeholder(word) {
         if !NAMES.contains(&name) {
-            let nearest = text::nearest(name, NAMES).unwrap_or_default();
-            bail!("uses the unknown placeholder `{{{name}}}`; did you mean `{{{nearest}}}`?");
+            bail!("uses the unknown placeholder `{{{name}}}`; {}", text::suggest(name, NAMES));
         }
         word = after;
     }
@@ -118,7 +117,7 @@ mod tests {
             let by_replacing = NAMES.iter().fold(word.clone(), |word, name| word.replace(&format!("{{{name}}}"), "<>"));
             match check(&word) {
                 Ok(()) => prop_assert_eq!(values.word(&word), by_replacing),
-                Err(error) => prop_assert!(error.to_string().contains("did you mean")),
+                Err(error) => prop_assert!(error.to_string().contains("unknown placeholder")),
             }
         }
     }

@@ -65,10 +65,7 @@ pub fn load(problem: &Path) -> Result<Problem> {
             "{name}: has no {MARKERS}; add a problem.toml with `title = \"…\"`, or start one with `minos new`"
         )
     } else if !problem.exists() {
-        let nearest = text::nearest(&name, bundled_names()).unwrap_or_default();
-        bail!(
-            "{name}: no such folder or bundled problem; did you mean `{nearest}`? `minos list` names them all"
-        )
+        bail!("{name}: no such folder or bundled problem; {}", text::suggest(&name, bundled_names()))
     } else if files::archive::is_zip(&files::read_start(problem, 4)?) {
         Ok(Problem { origin: origin()?, ..zipped(problem)? })
     } else {

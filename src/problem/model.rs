@@ -29,8 +29,8 @@ pub struct Problem {
     /// The main one first.
     #[serde(skip)]
     pub statements: Vec<Statement>,
-    /// Said in the notes of every judgement.
-    pub caveat: Option<String>,
+    /// Which of its tests are known to be absent, and how to get them.
+    pub missing_tests: Option<String>,
     pub limits: Limits,
     /// In the order in which they are judged.
     pub tests: Vec<Test>,
@@ -65,6 +65,11 @@ pub struct Problem {
 impl Problem {
     pub fn max_score(&self) -> f64 {
         round_points(self.groups.iter().map(|group| group.points).sum())
+    }
+
+    /// Grades and standings may come only from a problem that has all its tests.
+    pub fn ensure_complete(&self) -> Result<()> {
+        self.missing_tests.as_ref().map_or(Ok(()), |missing| Err(anyhow::anyhow!("{}: {missing}", self.name)))
     }
 
     /// The folder of files that join a submission in `language`.

@@ -41,7 +41,7 @@ impl Task {
             Self::Judge(options) => Answer::Judged(judge.judge(problem, submission, options, &|_| ())?),
             Self::Try(input) => Answer::Tried(match judge.build(problem.problem(), submission)?.1 {
                 Build::Ready(executable) => Ok(problem.run_unchecked(&executable, input.as_bytes())?),
-                Build::Failed { log } => Err(log),
+                Build::Failed { log, .. } => Err(log),
             }),
             &Self::Shrink { budget, hidden_tests } => {
                 let terms = Search { budget, hidden_tests, ..Search::default() };

@@ -6,7 +6,7 @@ use crate::{HALF_PY, zip};
 const ECHO_PY: &str = "print(input())\n";
 
 fn two_problems(more: &str) -> Desk {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("hw/echo-it/problem.toml", "title = \"Echo\"\n[[groups]]\nname = \"all\"\n"),
         ("hw/echo-it/tests/all/1.in", "1\n"),
@@ -73,7 +73,7 @@ fn patterns_credit_and_overrides_apply() {
 
 #[test]
 fn a_language_that_is_not_allowed_goes_to_the_teacher() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[("hw.toml", "languages = [\"c\", \"C++\"]\n"), ("in/al.py", SUM_PY)]);
     desk.grade("in", &["--assignment", "hw.toml"]);
     assert_eq!(desk.grades(), ["al||review"]);
@@ -82,7 +82,7 @@ fn a_language_that_is_not_allowed_goes_to_the_teacher() {
 
 #[test]
 fn slips_in_the_file_are_named() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("in/anna.py", SUM_PY);
     for (file, message) in [
         ("\ndeu = 2027-01-08T23:59:00Z", "line 2: unknown key `deu`"),
@@ -108,7 +108,7 @@ fn slips_in_the_file_are_named() {
 #[test]
 fn the_documented_example_is_accepted() {
     let page = std::fs::read_to_string(crate::common::repository().join("docs/assignment-file.md")).unwrap();
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("hw.toml", page.split("```").nth(1).unwrap().trim_start_matches("toml"));
     desk.write_all(&[
         ("in/48213/maze_a.py", ""),
@@ -170,7 +170,7 @@ fn a_score_beyond_the_problems_maximum_goes_to_the_teacher() {
 
 #[test]
 fn a_long_source_in_utf16_without_its_mark_is_read_whole() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let source = format!("import sys\n{}{SUM_PY}", "# A long comment.\n".repeat(300));
     desk.write("in/al.py", source.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     desk.write("hw.toml", "[students.al]\nencoding = \"utf-16le\"\n");

@@ -10,7 +10,7 @@ use crate::common::{self, Desk, SUM_PY, assert_verdict};
 
 #[test]
 fn the_autograder_runs_in_gradescopes_layout() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.minos(&["export", "sum", "--to", "gradescope", "--out", "autograder.zip"]).exits(0);
     let zip = std::fs::File::open(desk.path("autograder.zip")).unwrap();
     zip::ZipArchive::new(zip).unwrap().extract(desk.path("autograder/source")).unwrap();
@@ -42,7 +42,7 @@ fn the_autograder_runs_in_gradescopes_layout() {
 
 #[test]
 fn students_can_judge_on_the_public_tests_alone() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("sum/statement.md", "Add. ![](plus.svg)"),
         ("sum/plus.svg", "<svg/>"),
@@ -71,7 +71,7 @@ fn a_bundled_checker_still_takes_any_right_answer() {
 
 #[test]
 fn the_setters_own_checker_goes_out_only_when_asked_for() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("sum/problem.toml", "title = \"Sum\"\n[programs]\nchecker = \"check.py\"\n"),
         ("sum/check.py", "raise SystemExit(42)\n"),

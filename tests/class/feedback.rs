@@ -34,7 +34,7 @@ fn the_overview_groups_students_by_their_failure() {
     desk.write_all(&[
         ("in/al.py", "print(4)"),
         ("in/bo.py", "print(5)"),
-        ("in/cy.py", "1 / 0"),
+        ("in/cy.py", "print(9 // (input() == '40 2') + 33)"),
         ("in/di.py", SUM_PY),
         ("in/zed.pdf", "%PDF-"),
     ]);
@@ -59,4 +59,20 @@ fn a_failure_is_shrunk_and_drawn_unless_that_is_turned_off() {
     let page = desk.read("out/feedback/al.html");
     assert!(page.contains("A small input") && page.contains("<svg"));
     grade(&["--seed", "mine", "--budget", "0"]).says("Judged 1 program;");
+}
+
+#[test]
+fn the_overview_says_only_what_is_true_of_all_and_links_to_the_current_page() {
+    let desk = Desk::with_sum();
+    desk.write_all(&[("in/a.py", "print(12)"), ("in/b.py", "print('x')"), ("in/c.pdf", "%PDF-")]);
+    desk.grade("in", &[]);
+    desk.write("out/feedback/a.html", "Edited");
+    desk.write("hw.toml", "[students.c]\ntotal = 70");
+    desk.grade("in", &["--assignment", "hw.toml"]);
+    let overview = desk.read("out/overview.html");
+    let lesson =
+        overview.split_once("<strong>2 students</strong>").unwrap().1.split_once("An example").unwrap().0;
+    assert!(lesson.contains("sample/1, secret/1") && !lesson.contains("got"), "{lesson}");
+    assert!(overview.contains("feedback/a.new.html") && !overview.contains("feedback/a.html"));
+    assert!(!desk.read("out/feedback/c.html").to_lowercase().contains("not judged"));
 }

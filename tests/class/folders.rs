@@ -7,7 +7,7 @@ use crate::{HALF_PY, zip};
 
 #[test]
 fn every_student_gets_one_row() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("in/ana.py", SUM_PY),
         ("in/bo/src/main.py", HALF_PY),
@@ -54,7 +54,7 @@ fn every_student_gets_one_row() {
 
 #[test]
 fn a_bad_archive_or_link_holds_up_only_its_sender() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let mut linked = zip::ZipWriter::new(Cursor::new(Vec::new()));
     linked.add_symlink("main.py", "../ana.py", zip::write::SimpleFileOptions::default()).unwrap();
     let names: Vec<String> = (0..2100).map(|number| format!("{number}.py")).collect();
@@ -82,7 +82,7 @@ fn a_bad_archive_or_link_holds_up_only_its_sender() {
 
 #[test]
 fn a_zipped_folder_is_unwrapped() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let files = [("class/ana/a.py", SUM_PY), ("class/bo/a.py", SUM_PY), ("class/bo/../../../b.py", "")];
     desk.write("in.zip", zip(&files));
     desk.grade("in.zip", &[]);
@@ -91,7 +91,7 @@ fn a_zipped_folder_is_unwrapped() {
 
 #[test]
 fn names_stay_text_everywhere() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("in/=1+1.py", SUM_PY),
         ("in/<img src=x>\x1b[2J#.pdf", "%PDF-"),
@@ -106,7 +106,7 @@ fn names_stay_text_everywhere() {
 
 #[test]
 fn a_dry_run_lists_everyone_and_writes_nothing() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[("in/hw_1_2_ana.py", SUM_PY), ("in/hw_1_2_bo.pdf", "%PDF-")]);
     let ran = desk.grade("in", &["--dry-run"]).says("sum: hw_1_2_ana.py (python)").says("is a PDF");
     ran.says("2 students from a plain folder");
@@ -115,7 +115,7 @@ fn a_dry_run_lists_everyone_and_writes_nothing() {
 
 #[test]
 fn a_missing_toolchain_is_never_a_zero() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[("in/ana.py", SUM_PY), ("in/bo.js", "console.log(3)")]);
     let table = desk.write("languages.toml", "[languages.javascript]\nruntime = \"no-such-node\"\n");
     let mut command = desk.command(&["grade", "in", "--problem", "sum", "--out", "out"]);
@@ -126,7 +126,7 @@ fn a_missing_toolchain_is_never_a_zero() {
 
 #[test]
 fn a_judge_error_is_for_the_teacher_alone() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("sum/problem.toml", "title = \"Sum\"\n[programs]\nchecker = \"check.py\"\n"),
         ("sum/check.py", "raise SystemExit('the answer is xyzzy')\n"),
@@ -141,16 +141,16 @@ fn a_judge_error_is_for_the_teacher_alone() {
 
 #[test]
 fn an_encoding_can_be_named() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("in/ana.py", b"\xba\xcd = sum(map(int, input().split()))\nprint(\xba\xcd)\n");
-    desk.try_grade("in", &["--encoding", "chinese-ish"]).exits(2).says("not an encoding");
+    desk.try_grade("in", &["--encoding", "chinese-ish"]).exits(2).says("not a known encoding");
     desk.grade("in", &["--encoding", "gbk", "--jobs", "1"]);
     assert_eq!(desk.grades(), ["ana|100|graded"]);
 }
 
 #[test]
 fn the_problem_and_the_grading_folder_are_not_students() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("ana.py", SUM_PY);
     desk.grade(".", &[]);
     desk.grade(".", &[]);

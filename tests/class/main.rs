@@ -4,25 +4,42 @@
 mod common;
 
 mod assignment;
+mod clones;
 mod export;
 mod feedback;
 mod folders;
+mod hand_ins;
+mod lacks;
+mod owners;
 mod platforms;
 mod reruns;
 mod rosters;
 mod slips;
+mod uploads;
+mod worksheets;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
 use common::{Desk, Ran, zip};
 
-/// Passes the sample alone, for 50 of 100 points.
+/// Passes the sample alone, for 50 of the 100 points of [`Desk::with_halves`].
 const HALF_PY: &str = "print(3)\n";
+
+const CANVAS_BOOK: &str =
+    "Student,ID,SIS User ID,SIS Login ID,Section,HW (77)\n\"    Points Possible\",,,,,10.00\n";
 
 type Row = BTreeMap<String, String>;
 
 impl Desk {
+    /// The problem `sum`, with half of its points for the sample.
+    fn with_halves() -> Self {
+        let desk = Self::with_sum();
+        let groups = "[[groups]]\nname = 'sample'\npoints = 50\nscoring = 'each'\n[[groups]]\nname = 'secret'\nscoring = 'each'\n";
+        desk.write("sum/problem.toml", format!("title = \"Sum\"\n{groups}"));
+        desk
+    }
+
     /// Grades `sum` into `out`, with more arguments.
     fn try_grade(&self, submissions: &str, more: &[&str]) -> Ran {
         self.minos(&[&["grade", submissions, "--problem", "sum", "--out", "out"], more].concat())
@@ -46,6 +63,11 @@ impl Desk {
     /// `id|total|status` for each student.
     fn grades(&self) -> Vec<String> {
         self.columns("out/grades.csv", &["id", "total", "status"])
+    }
+
+    /// `student|total`, where an empty total is a review.
+    fn totals(&self) -> Vec<String> {
+        self.columns("out/grades.csv", &["student", "total"])
     }
 
     #[track_caller]

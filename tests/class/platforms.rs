@@ -6,7 +6,7 @@ use crate::{HALF_PY, zip};
 const DEADLINE: &str = "due = 2027-01-08T23:59:00+01:00\n[late]\nper_day = \"10%\"\n";
 
 fn canvas() -> Desk {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let files = [
         ("leebo_7_101_main-1.py", "from adder import add\nadd()\n"),
         ("leebo_7_102_adder-1.py", "def add():\n    print(sum(map(int, input().split())))\n"),
@@ -30,7 +30,7 @@ fn canvas_gets_a_gradebook_and_plain_feedback() {
     assert!(desk.read("out/canvas-grades.csv").starts_with("\u{feff}Student,ID,Section,Homework 1\r\n"));
     assert_eq!(
         desk.columns("out/canvas-grades.csv", &["ID", "Homework 1"]),
-        ["|100", "7|100", "8|50", "48213|80", "9|"]
+        ["|100", "7|100", "8|50", "48213|80"]
     );
     let feedback = desk.unzip("out/canvas-feedback.zip");
     assert!(feedback["leebo_8_103_sum.py"].contains("Grade: 50 / 100"), "{feedback:?}");
@@ -61,14 +61,14 @@ fn the_teachers_canvas_gradebook_is_filled_in_one_column() {
     desk.grade("in.zip", &["--roster", "book.csv", "--column", "Homework 1"]);
     assert_eq!(
         desk.columns("out/canvas-grades.csv", &["ID", "Homework 1 (4411)"]),
-        ["|Manual Posting", "|10.00", "7|10", "8|5", "48213|10", "9|", "10|0", "11|EX"]
+        ["|Manual Posting", "|10.00", "7|10", "8|5", "48213|10", "9|2", "10|0", "11|EX"]
     );
     assert!(!desk.read("out/canvas-grades.csv").contains("Quiz"));
 }
 
 #[test]
 fn a_stray_among_a_platforms_files_is_not_lost() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[
         ("in/all/leebo_7_101_a.py", SUM_PY),
         ("in/all/wuyi_8_102_a.py", SUM_PY),
@@ -87,7 +87,7 @@ const WORKSHEET: &str = "Identifier,\"Full name\",\"Email address\",Status,Grade
     \"Participant 5\",\"Ed Fo\",v@example.edu,Submitted,,20.00,Yes,\"Friday, 8 January 2027, 9:00 AM\",-,\n";
 
 fn moodle() -> Desk {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let files = [
         ("Zoë Neil_1_assignsubmission_file/sum.py", SUM_PY),
         ("Zoë Neil_2_assignsubmission_file_/sum.py", HALF_PY),
@@ -109,7 +109,7 @@ fn moodles_worksheet_gives_the_times_and_takes_the_grades() {
     assert_eq!(desk.grades(), ["3||review", "4|0|missing", "5||review", "1|100|graded", "2|45|graded"]);
     assert_eq!(
         desk.columns("out/moodle-grades.csv", &["Grade", "Last modified (grade)", "Feedback comments"]),
-        ["20|-|sum: 100 / 100 (accepted).", "9|-|Mine", "|-|", "0|-|", "|-|"]
+        ["20|-|sum: 100 / 100 (accepted). Scaled to 20 out of 20.", "9|-|Mine", "7.00|-|", "0|-|", "|-|"]
     );
     let feedback = desk.unzip("out/moodle-feedback.zip");
     assert_eq!(feedback["Zoë Neil_2_assignsubmission_file/feedback.html"], desk.read("out/feedback/2.html"));
@@ -159,7 +159,7 @@ fn a_worksheets_columns_may_be_moved() {
 
 #[test]
 fn a_moodle_groups_number_is_not_taken_for_a_students() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("in/Team Red_3_assignsubmission_file/sum.py", SUM_PY);
     desk.write(
         "sheet.csv",
@@ -173,7 +173,7 @@ fn a_moodle_groups_number_is_not_taken_for_a_students() {
 
 #[test]
 fn blackboard_counts_the_last_on_time_attempt_unless_a_late_one_earns_more() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let files = [
         ("HW_1_s_al_attempt_2027-01-07-10-00-00.txt", "Name: Al Ek (s_al)\r\nAssignment: HW_1\r\n"),
         ("HW_1_s_al_attempt_2027-01-07-10-00-00_sum.py", SUM_PY),
@@ -200,14 +200,14 @@ fn blackboard_counts_the_last_on_time_attempt_unless_a_late_one_earns_more() {
     desk.grade("in.zip", &["--assignment", "hw.toml", "--roster", "gc.xls"]);
     assert_eq!(
         desk.columns("out/blackboard-grades.csv", &["Username", column]),
-        ["s_al|5", "s_bo|8", "s_cy|5", "s_di|", "s_ed|10", "s_fay|"]
+        ["s_al|5", "s_bo|8", "s_cy|5", "s_di|Needs Grading", "s_ed|10", "s_fay|Needs Grading"]
     );
     desk.assert_noted("s_bo", "1d 10h late");
 }
 
 #[test]
 fn gradescope_groups_share_their_work_but_not_their_names() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     let metadata = "---\nsubmission_409:\n  :submitters:\n  - :name: Al Ek\n    :sid: '71'\n    :email: al@example.edu\n  \
         - :name: Bo Lee\n    :sid: 72\n  :created_at: 2027-01-08 22:59:00.500000000 Z\n\
         submission_410:\n  :submitters:\n  - :name: Cy Wu\n    :sid: '71'\n    :email: cy@example.edu\n  \

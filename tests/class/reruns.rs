@@ -7,7 +7,7 @@ use crate::HALF_PY;
 use crate::common::{Desk, SUM_PY};
 
 fn graded_pair() -> Desk {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[("in/al.py", SUM_PY), ("in/bo.py", HALF_PY)]);
     desk.grade("in", &[]).says("Judged 2 programs");
     desk
@@ -21,7 +21,7 @@ fn only_what_changed_is_judged_and_moves_are_listed() {
     desk.grade("in", &[]).says("Judged 1 program;").says("bo: 50 -> 100");
     desk.write("sum/tests/secret/1.ans", "43\n");
     desk.grade("in", &[]).says("Judged 2 programs").says("al: 100 -> 50");
-    desk.write("sum/problem.toml", "title = \"Sum\"\n[limits]\ntime = \"2s\"\n");
+    desk.write("sum/problem.toml", desk.read("sum/problem.toml") + "[limits]\ntime = \"2s\"\n");
     desk.grade("in", &[]).says("Judged 2 programs");
 
     let table = desk.write("languages.toml", "[languages.python]\ntime_allowance = 7\n");
@@ -47,7 +47,7 @@ fn a_regrade_touches_nobody_else() {
 
 #[test]
 fn a_first_run_for_one_student_leaves_the_others_blank() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write_all(&[("in/al.py", SUM_PY), ("in/bo.py", HALF_PY)]);
     desk.grade("in", &["--only", "bo"]);
     assert_eq!(desk.grades(), ["al||review", "bo|50|graded"]);
@@ -69,7 +69,7 @@ fn the_teachers_edits_and_folders_are_kept() {
 
 #[test]
 fn a_killed_run_goes_on_where_it_stopped() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     for number in 0..8 {
         desk.write(&format!("in/s{number}.py"), format!("import time\ntime.sleep(0.3)\n{SUM_PY}"));
     }
@@ -95,7 +95,7 @@ fn a_killed_run_goes_on_where_it_stopped() {
 
 #[test]
 fn a_time_out_is_repeated_before_it_costs_points() {
-    let desk = Desk::with_sum();
+    let desk = Desk::with_halves();
     desk.write("sum/problem.toml", "title = \"Sum\"\n[limits]\ntime = \"200ms\"\n");
     // With no sandbox, a file tells the program that it has run before.
     let slow_once = format!(

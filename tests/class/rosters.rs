@@ -30,7 +30,7 @@ fn a_roster_that_would_mislead_is_refused() {
     let desk = two_senders();
     for (roster, cause) in [
         (&b"name,id\nAl,1\nBo,2\n"[..], "no column holds the ids"),
-        (b"name,id\nAl,71\nBo,71\n", "both Al and Bo"),
+        (b"name,id\nAl,71\nBo,71\nCy,72\n", "both Al and Bo"),
         (b"name,id\nZo\xeb,71\n", "CSV UTF-8"),
         (b"PK\x03\x04", "workbook"),
     ] {
@@ -48,8 +48,8 @@ fn work_under_part_of_a_name_is_settled_by_renaming_it() {
         ("roster.csv", "name\nAl Ek\nEd Park\nZoe\u{308}ed Wu\n"),
     ]);
     desk.grade("in", &["--roster", "roster.csv"]);
-    desk.assert_noted("Ed Park", "if so, name it `Ed Park`");
-    assert_eq!(desk.grades().last().unwrap(), "Zoe\u{308}ed Wu|0|missing");
+    desk.assert_noted("Ed Park", "unless the work of `ed_hw1` is theirs");
+    desk.assert_noted("ed_hw1", "may be the work of Ed Park;");
     std::fs::rename(desk.path("in/ed_hw1.py"), desk.path("in/Ed Park.py")).unwrap();
     desk.grade("in", &["--roster", "roster.csv"]);
     assert_eq!(desk.grades()[..2], ["Al Ek|100|graded", "Ed Park|100|graded"]);
@@ -79,11 +79,11 @@ fn nobody_is_missing_while_unlisted_work_may_be_theirs() {
             "2||review",
             "3||review",
             "4||review",
-            "5||missing",
+            "5||review",
             "Ek, Al|100|graded",
-            "bo_lee|100|graded",
-            "cywu_final|100|graded"
+            "bo_lee||review",
+            "cywu_final||review"
         ]
     );
-    desk.assert_noted("bo_lee", "not on the roster");
+    desk.assert_noted("bo_lee", "may be the work of Bo Lee (2) or Bo Lee (3)");
 }

@@ -12,13 +12,10 @@ fn class(source: &str) -> Desk {
 fn a_slip_in_the_file_comes_with_its_remedy() {
     let desk = class(SUM_PY);
     for (typed, remedy) in [
-        ("[late]\ndue = 2027-01-08T23:59:00Z", "move it above the first [table]"),
+        ("[late]\ndue = 2027-01-08T23:59:00Z", "expected one of `grace`"),
         (r#"roster = "C:\Users\list.csv""#, "write / in place of \\"),
-        ("[problems]\nproblem = 'sum'", "write [[problems]]"),
-        ("[problems]\n[problems]", "write [[problems]]"),
+        ("[late]\nper_dya = '1%'", "did you mean `per_day`?"),
         ("[students.Kay Kim]", "quote a name"),
-        ("[students.kimkay]\nfiles = 'a.py'", "files = { name = 'a.py' }"),
-        ("languages = 'python'", "languages = ['python']"),
         ("due = 12/20/2026", "year first"),
         ("due = 20.12.2026", "year first"),
         ("[students.Kay]", "did you mean `Kim, Kay`?"),

@@ -48,7 +48,7 @@ impl Desk {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// A desk with the problem `sum`: add two numbers, on a sample and one hidden test.
+    /// A desk with the problem `sum`: add two numbers, on a sample that earns nothing and one hidden test.
     pub fn with_sum() -> Self {
         let desk = Self::new();
         desk.write_all(&[

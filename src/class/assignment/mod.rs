@@ -8,16 +8,32 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use jiff::tz::TimeZone;
 
-pub use self::spec::{Adjustment, Base, Credit, Due, Missing, Pattern, Policy};
+pub use self::spec::{Adjustment, Credit, Missing, Pattern, Settlement, StudentName};
 use self::spec::{ProblemSpec, Spec};
 use super::late::Rules;
-use super::output::gradebook::FIXED_COLUMNS;
-use crate::files::table::letters;
+use crate::files::text::letters;
 use crate::files::{self, text};
 use crate::language::Languages;
 use crate::problem::{self, Problem};
 
 const DEFAULT_WEIGHT: f64 = 100.0;
+/// The columns of `grades.csv` beside the problems' own.
+pub const FIXED_COLUMNS: [&str; 7] =
+    ["student", "id", "raw_total", "late_penalty", "total", "status", "notes"];
+
+/// What `[settle]` takes.
+const CAUSES: [&str; 10] = [
+    "module NAME",
+    "newer NAME",
+    "process",
+    "encoding",
+    "online text",
+    "draft",
+    "uncommitted",
+    "no time",
+    "not downloaded",
+    "unowned work",
+];
 
 pub struct Assignment {
     /// Of the assignment file; empty without one.
@@ -26,6 +42,11 @@ pub struct Assignment {
     /// The platform's gradebook column to fill.
     pub column: Option<String>,
     pub roster: Option<PathBuf>,
+    /// The roster's columns that hold the download's ids, and each student's group.
+    pub id_column: Option<String>,
+    pub group_column: Option<String>,
+    /// What the gradebook's column is out of, in place of what its sheet says.
+    pub out_of: Option<f64>,
     pub tasks: Vec<Task>,
     pub missing: Missing,
     pub show_hidden: bool,
@@ -33,6 +54,11 @@ pub struct Assignment {
     pub encoding: Option<String>,
     pub(super) late: Rules,
     pub(super) adjustments: BTreeMap<String, Adjustment>,
+    pub(super) groups: BTreeMap<String, Vec<StudentName>>,
+    /// Whose each work is, by its id. An empty name stands for nobody in this class.
+    pub(super) owners: BTreeMap<String, StudentName>,
+    /// By cause.
+    pub(super) settlements: BTreeMap<String, Settlement>,
 }
 
 /// A problem as this assignment uses it.
@@ -84,6 +110,12 @@ impl Assignment {
             seed: spec.seed,
             encoding: spec.encoding,
             adjustments: spec.students,
+            id_column: spec.id_column,
+            group_column: spec.group_column,
+            out_of: spec.out_of.map(|points| points.0),
+            groups: spec.groups,
+            owners: spec.owners,
+            settlements: spec.settle,
         };
         assignment.check(languages).map_err(in_file)?;
         Ok(assignment)
@@ -91,6 +123,10 @@ impl Assignment {
 
     pub fn max_total(&self) -> f64 {
         self.tasks.iter().map(|task| task.weight).sum()
+    }
+
+    pub(super) fn settlement_of(&self, cause: &Option<String>) -> Option<Settlement> {
+        self.settlements.get(cause.as_ref()?).copied()
     }
 
     fn check(&self, languages: &Languages) -> Result<()> {
@@ -103,7 +139,17 @@ impl Assignment {
                 "`{name}` cannot head a column of its own; give the problem another `name` in an assignment file"
             );
         }
-        check_encoding(self.encoding.as_deref())?;
+        ensure!(self.out_of != Some(0.0), "`out_of` is 0; give the points of the gradebook's column");
+        text::encoding(self.encoding.as_deref())?;
+        for cause in self.settlements.keys() {
+            ensure!(
+                CAUSES.iter().any(|known| known
+                    .strip_suffix("NAME")
+                    .map_or(cause == known, |kind| cause.starts_with(kind))),
+                "[settle]: `{cause}` is not a cause; {}",
+                text::suggest(cause, CAUSES)
+            );
+        }
         for (student, adjustment) in &self.adjustments {
             self.check_adjustment(adjustment, languages)
                 .with_context(|| format!("[students.\"{student}\"]"))?;
@@ -114,10 +160,10 @@ impl Assignment {
     fn check_adjustment(&self, adjustment: &Adjustment, languages: &Languages) -> Result<()> {
         let names = || self.tasks.iter().map(|task| task.name.as_str());
         for name in adjustment.scores.keys().chain(adjustment.files.keys()) {
-            let nearest = text::nearest(name, names()).unwrap_or_default();
             ensure!(
                 names().any(|known| known == name),
-                "no problem is named `{name}`; did you mean `{nearest}`?"
+                "no problem is named `{name}`; {}",
+                text::suggest(name, names())
             );
         }
         let extended = [adjustment.due.is_some(), adjustment.extension.is_some()];
@@ -127,16 +173,8 @@ impl Assignment {
             "moves a deadline, but the assignment has no `due`; add it at the top"
         );
         adjustment.language.as_deref().map(|id| languages.get(id)).transpose()?;
-        check_encoding(adjustment.encoding.as_deref())
+        text::encoding(adjustment.encoding.as_deref()).map(drop)
     }
-}
-
-pub fn check_encoding(label: Option<&str>) -> Result<()> {
-    let unknown =
-        label.filter(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).is_none());
-    unknown.map_or(Ok(()), |label| {
-        Err(anyhow!("`{label}` is not an encoding; name one like windows-1252 or gbk"))
-    })
 }
 
 fn late_rules(spec: &Spec) -> Result<Rules> {
@@ -161,6 +199,7 @@ impl Task {
         let beside = folder.join(&listed.problem);
         let is_bundled = !beside.exists() && listed.problem.components().count() == 1;
         let problem = problem::load(if is_bundled { &listed.problem } else { &beside })?;
+        problem.ensure_complete()?;
         let ids = |names: &Vec<String>| -> Result<Vec<String>> {
             ensure!(!names.is_empty(), "`languages` is empty; list some, or leave it out");
             names.iter().map(|name| Ok(languages.get(name)?.id.clone())).collect()

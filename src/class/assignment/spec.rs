@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use toml::value::Datetime;
 
+use crate::class::late::{Due, Exception, Percent, Policy};
 use crate::files::spec::Span;
 
 pub const FORMAT: u32 = 1;
@@ -20,6 +20,9 @@ pub struct Spec {
     pub title: Option<String>,
     pub column: Option<String>,
     pub roster: Option<PathBuf>,
+    pub id_column: Option<String>,
+    pub group_column: Option<String>,
+    pub out_of: Option<Points>,
     pub languages: Option<Vec<String>>,
     pub credit: Credit,
     pub missing: Missing,
@@ -31,6 +34,9 @@ pub struct Spec {
     pub late: Policy,
     pub problems: Vec<ProblemSpec>,
     pub students: BTreeMap<String, Adjustment>,
+    pub groups: BTreeMap<String, Vec<StudentName>>,
+    pub owners: BTreeMap<String, StudentName>,
+    pub settle: BTreeMap<String, Settlement>,
 }
 
 #[derive(Default, Deserialize)]
@@ -64,26 +70,22 @@ pub enum Missing {
     Blank,
 }
 
-/// What lateness costs.
-#[derive(Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Policy {
-    pub grace: Option<Span>,
-    pub flat: Percent,
-    pub per_day: Percent,
-    pub per_hour: Percent,
-    pub max: Option<Percent>,
-    pub cutoff: Option<Span>,
-    pub of: Base,
+/// The teacher's decision for all who wait for one cause.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Settlement {
+    /// What the tests gave stands.
+    Judged,
+    Share(Percent),
 }
 
-/// What a penalty is a percentage of.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Base {
-    #[default]
-    Score,
-    Weight,
+impl<'de> Deserialize<'de> for Settlement {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer).unwrap_or_default();
+        let settlement =
+            Percent::parse(&text).map(Self::Share).or((text == "judged").then_some(Self::Judged));
+        settlement
+            .ok_or_else(|| D::Error::custom(r#"expected "judged", or a share of the points such as "50%""#))
+    }
 }
 
 /// What the teacher decided for one student.
@@ -102,6 +104,26 @@ pub struct Adjustment {
     pub comment: Option<String>,
 }
 
+impl Adjustment {
+    pub fn exception(&self) -> Exception {
+        Exception { due: self.due, extension: self.extension, penalty: self.late_penalty }
+    }
+}
+
+/// An id, a name or an e-mail address. An id that is a number needs no quotes.
+#[derive(Clone)]
+pub struct StudentName(pub String);
+
+impl<'de> Deserialize<'de> for StudentName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(name) => Ok(Self(name)),
+            toml::Value::Integer(id) => Ok(Self(id.to_string())),
+            _ => Err(D::Error::custom("expected a student's id or name")),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Points(pub f64);
@@ -112,51 +134,6 @@ impl TryFrom<f64> for Points {
     fn try_from(points: f64) -> Result<Self, String> {
         let in_range = (0.0..=MOST_POINTS).contains(&points);
         in_range.then_some(Self(points)).ok_or_else(|| format!("expected from 0 to {MOST_POINTS} points"))
-    }
-}
-
-/// Written with its sign, since a bare 0.1 might mean a tenth or a thousandth.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Percent(pub f64);
-
-impl<'de> Deserialize<'de> for Percent {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(deserializer).unwrap_or_default();
-        let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
-        let percent = number.filter(|number| (0.0..=100.0).contains(number)).map(Self);
-        percent.ok_or_else(|| D::Error::custom(r#"expected a percentage up to 100, such as "10%""#))
-    }
-}
-
-/// A date with its time of day, and perhaps an offset; quoted or not.
-#[derive(Clone, Copy)]
-pub struct Due {
-    pub clock: jiff::civil::DateTime,
-    pub offset: Option<jiff::tz::Offset>,
-}
-
-impl<'de> Deserialize<'de> for Due {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let typed = match toml::Value::deserialize(deserializer)? {
-            toml::Value::Datetime(typed) => Some(typed),
-            other => other.as_str().and_then(|text| text.parse().ok()),
-        };
-        let due = typed.and_then(Self::from_toml);
-        due.ok_or_else(|| D::Error::custom("expected a date and a time, such as 2027-01-08T23:59:00+01:00"))
-    }
-}
-
-impl Due {
-    fn from_toml(typed: Datetime) -> Option<Self> {
-        typed.date.and(typed.time)?;
-        let offset = match typed.offset {
-            Some(toml::value::Offset::Custom { minutes }) => {
-                Some(jiff::tz::Offset::from_seconds(i32::from(minutes) * 60).ok()?)
-            }
-            Some(toml::value::Offset::Z) => Some(jiff::tz::Offset::UTC),
-            None => None,
-        };
-        Some(Self { clock: Datetime { offset: None, ..typed }.to_string().parse().ok()?, offset })
     }
 }
 

@@ -30,6 +30,7 @@ pub struct Settings {
 }
 
 pub fn write(problem: &Problem, settings: Settings, out: &Path) -> Result<()> {
+    problem.ensure_complete()?;
     let copy = tempfile::tempdir()?;
     problem.copy_to(&copy.path().join("problem"))?;
     let packed =

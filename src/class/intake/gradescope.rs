@@ -60,7 +60,7 @@ pub fn identify(store: &Store, wrapper: &str, folders: Vec<Student>) -> Result<V
             let name = name.unwrap_or_else(|| id.clone());
             let student =
                 students.entry(id.clone()).or_insert(Student { id, name, email, ..Student::default() });
-            student.attempts.push(Attempt { time, marked_late: false, uploads: uploads.clone() });
+            student.attempts.push(Attempt { time, uploads: uploads.clone(), ..Attempt::default() });
         }
     }
     let unclaimed = folders.into_values().map(|mut folder| {

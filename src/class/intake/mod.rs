@@ -3,9 +3,11 @@
 mod blackboard;
 #[cfg(test)]
 mod damaged;
+mod git;
 mod gradescope;
 mod names;
 mod store;
+mod typed;
 mod unpack;
 
 use std::collections::{BTreeMap, HashSet};
@@ -16,7 +18,12 @@ use jiff::{Timestamp, civil};
 use serde::{Deserialize, Serialize};
 
 use crate::files::natural_order;
+use crate::files::text::{Encoding, UTF_8};
+use crate::language::Languages;
+use git::{Commit, Repository};
+pub use names::{canvas_feedback_name, without_counter};
 use store::{Kind, Store};
+pub use typed::as_source;
 pub use unpack::HandedFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -27,6 +34,7 @@ pub enum Platform {
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
     Gradescope,
 }
 
@@ -37,6 +45,7 @@ impl Platform {
             Self::Canvas => "Canvas",
             Self::Moodle => "Moodle",
             Self::Blackboard => "Blackboard",
+            Self::Brightspace => "Brightspace",
             Self::Gradescope => "Gradescope",
         }
     }
@@ -60,6 +69,8 @@ pub struct Attempt {
     /// Canvas says that much, though it gives no time.
     pub marked_late: bool,
     pub uploads: Vec<Upload>,
+    /// In place of uploads.
+    pub commit: Option<Commit>,
 }
 
 /// A file of the download, not read yet.
@@ -98,6 +109,8 @@ pub struct Claim {
     student: String,
     time: Option<Time>,
     marked_late: bool,
+    /// A time that is in the name, and cannot be read.
+    odd_time: Option<String>,
     /// Empty for the student's folder itself, or for a receipt.
     file: String,
 }
@@ -105,12 +118,17 @@ pub struct Claim {
 impl Intake {
     /// Lists a folder or a zip, reading only the platform's own records.
     pub fn open(submissions: &Path) -> Result<Self> {
-        Self::open_as(submissions, None, &[])
+        Self::open_as(submissions, None, &[], UTF_8)
     }
 
     /// The same, for a known platform, and without some paths that may lie in the folder.
-    pub fn open_as(submissions: &Path, platform: Option<Platform>, without: &[PathBuf]) -> Result<Self> {
-        let store = Store::open(submissions, without)?;
+    pub fn open_as(
+        submissions: &Path,
+        platform: Option<Platform>,
+        without: &[PathBuf],
+        encoding: &'static Encoding,
+    ) -> Result<Self> {
+        let store = Store::open(submissions, without, encoding)?;
         let (platform, wrapper) = names::recognise(&store, platform);
         let mut intake = Self { platform, students: Vec::new(), title: None, ignored: Vec::new(), store };
         let mut students = intake.claim_all(&wrapper);
@@ -140,7 +158,41 @@ impl Intake {
     /// An attempt's files, with the student's own zips unpacked and without litter.
     /// An error is a fault of this attempt alone: a broken zip, a link, a limit.
     pub fn load(&self, attempt: &Attempt) -> Result<Vec<HandedFile>> {
-        unpack::load(&self.store, &attempt.uploads)
+        match &attempt.commit {
+            Some(commit) => unpack::load_files(commit.files()?, self.store.encoding),
+            None => unpack::load(&self.store, &attempt.uploads),
+        }
+    }
+
+    /// Where a student's folder is a clone, makes its commits the attempts, back to the last by `deadline`.
+    /// Returns the sources that differ from the last commit.
+    pub fn read_commits(
+        &self,
+        student: &mut Student,
+        deadline: Timestamp,
+        languages: &Languages,
+    ) -> Result<Vec<String>> {
+        let [folder] = &student.attempts[..] else { return Ok(Vec::new()) };
+        let Some(repository) = Repository::holding(&self.store, &folder.uploads)? else {
+            return Ok(Vec::new());
+        };
+        let commits = repository.commits(deadline)?.into_iter().rev();
+        let attempt = |(time, commit)| Attempt {
+            time: Some(Time::Exact(time)),
+            commit: Some(commit),
+            ..Attempt::default()
+        };
+        let attempts: Vec<Attempt> = commits.map(attempt).collect();
+        let committed = attempts.last().map(|last| self.load(last)).transpose()?.unwrap_or_default();
+        let mut changed = self.load(folder)?;
+        // Git may have converted the line ends.
+        let lines = |file: &HandedFile| crate::files::text::decode(&file.bytes);
+        changed.retain(|file| {
+            languages.is_source(&file.name)
+                && !committed.iter().any(|it| it.name == file.name && lines(it) == lines(file))
+        });
+        student.attempts = attempts;
+        Ok(changed.into_iter().map(|file| file.name).collect())
     }
 
     fn claim_all(&mut self, wrapper: &str) -> Vec<Student> {
@@ -149,6 +201,9 @@ impl Intake {
             let below = entry.path.strip_prefix(wrapper).unwrap_or_default();
             let fitting = names::claim(self.platform, below);
             let misfit = fitting.is_none();
+            if self.platform == Platform::Brightspace && below == names::BRIGHTSPACE_INDEX {
+                continue;
+            }
             let Some(claim) = fitting.or_else(|| names::claim(Platform::Folder, below)) else {
                 if entry.kind != Kind::Folder && below != gradescope::METADATA {
                     self.ignored.push(entry.path.clone());
@@ -164,6 +219,10 @@ impl Intake {
             });
             if entry.kind == Kind::Folder {
                 continue;
+            }
+            if let Some(time) = claim.odd_time {
+                student.doubt =
+                    Some(format!("its time `{time}` cannot be read; download it again in English"));
             }
             let attempt = student.attempt_at(claim.time);
             attempt.marked_late |= claim.marked_late;
@@ -215,9 +274,4 @@ fn tell_apart(students: &mut [Student]) {
 /// By name, then by id.
 pub fn order(a: &Student, b: &Student) -> std::cmp::Ordering {
     natural_order(&a.name.to_lowercase(), &b.name.to_lowercase()).then_with(|| natural_order(&a.id, &b.id))
-}
-
-/// The name under which Canvas gave out the file at `path`, and will take feedback for it.
-pub fn canvas_name(path: &str) -> Option<&str> {
-    path.split('/').find(|part| names::canvas(part).is_some_and(|(_, file_number)| file_number.is_some()))
 }

@@ -2,13 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::sync::LazyLock;
+
 use jiff::civil::DateTime;
+use regex_lite::Regex;
 
 use super::store::{Kind, Store};
 use super::{Claim, Platform, Time, gradescope};
+use crate::class::dates;
 
-const PLATFORMS: [Platform; 4] =
-    [Platform::Gradescope, Platform::Moodle, Platform::Blackboard, Platform::Canvas];
+/// Brightspace's list of the students' comments.
+pub const BRIGHTSPACE_INDEX: &str = "index.html";
+const PLATFORMS: [Platform; 5] =
+    [Platform::Gradescope, Platform::Moodle, Platform::Brightspace, Platform::Blackboard, Platform::Canvas];
 /// The teacher's own files, where they lie directly in SUBMISSIONS.
 const PAPERWORK_EXTENSIONS: [&str; 9] = ["csv", "tsv", "xls", "xlsx", "ods", "toml", "yml", "yaml", "json"];
 const PAPERWORK_NAMES: [&str; 2] = ["readme", "license"];
@@ -57,6 +63,8 @@ fn fits(platform: Platform, tops: &BTreeMap<&str, bool>, store: &Store, wrapper:
             most && (file_numbers.is_empty()
                 || BTreeSet::from_iter(&file_numbers).len() * 2 > file_numbers.len())
         }
+        // `ana_final_2027-01-08-10-00-00_a.py` fits too, but has no title before the student.
+        Platform::Blackboard => most && claims.iter().any(|claim| claim.id.contains('_')),
         _ => most,
     }
 }
@@ -67,6 +75,7 @@ pub fn claim(platform: Platform, path: &str) -> Option<Claim> {
         Platform::Canvas => canvas(path).map(|(claim, _)| claim),
         Platform::Moodle => moodle(path),
         Platform::Blackboard => blackboard(path),
+        Platform::Brightspace => brightspace(path),
         Platform::Gradescope => plain(path).filter(|claim| claim.id.starts_with(gradescope::FOLDER_PREFIX)),
     }?;
     // A file whose own name is missing would pass for a folder or a receipt, and be lost.
@@ -103,7 +112,8 @@ fn is_paperwork(name: &str) -> bool {
 fn stem(name: &str) -> &str {
     const INNER: [&str; 10] = ["tar", "py", "c", "cc", "cpp", "java", "kt", "js", "rs", "go"];
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let wrapped = [".txt", ".gz", ".xz", ".zip"].iter().any(|outer| name.to_lowercase().ends_with(outer));
+    let wrapped =
+        [".txt", ".gz", ".xz", ".bz2", ".zip"].iter().any(|outer| name.to_lowercase().ends_with(outer));
     match stem.rsplit_once('.') {
         Some((inner, extension)) if wrapped && INNER.contains(&extension) => inner,
         _ => stem,
@@ -111,7 +121,7 @@ fn stem(name: &str) -> &str {
 }
 
 /// `NAME_[LATE_]USER_FILENUMBER_FILE` or `[LATE_]anon_ID_FILENUMBER_FILE`; also returns the file's number.
-pub fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
+fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
     let parts: Vec<&str> = top_of(path).split('_').collect();
     let anonymous = parts.iter().take(2).position(|part| *part == "anon");
     let id = match anonymous.filter(|&at| at == usize::from(parts[0] == "LATE")) {
@@ -132,9 +142,46 @@ pub fn canvas(path: &str) -> Option<(Claim, Option<&str>)> {
         student: name.join("_"),
         marked_late: parts[..id].contains(&"LATE"),
         file: path[before_file..].into(),
-        time: None,
+        ..Claim::default()
     };
     (!claim.id.is_empty()).then_some((claim, number))
+}
+
+/// A name under which Canvas takes feedback on the file at `path`: its own, unless that would pass for a link.
+pub fn canvas_feedback_name(path: &str) -> Option<String> {
+    let name =
+        path.split('/').find(|part| canvas(part).is_some_and(|(_, file_number)| file_number.is_some()))?;
+    let is_ignored = name.rsplit('_').next().is_some_and(|last| last.starts_with("link"));
+    Some(if is_ignored { format!("{name}_feedback.txt") } else { name.to_owned() })
+}
+
+/// `util.h` for `util-1.h` or `util-UUID.h`, as Canvas names a file that was sent before.
+pub fn without_counter(name: &str) -> String {
+    static COUNTED: LazyLock<Regex> = LazyLock::new(|| {
+        let uuid = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+        Regex::new(&format!(r"^(.+?)-(?:{uuid}|\d{{1,3}})(\.[^.]*)?$")).expect("the pattern is valid")
+    });
+    COUNTED.replace(name, "$1$2").into_owned()
+}
+
+/// `USER-FOLDER - NAME - TIME`, then `/FILE` or ` - FILE`. The time has no colon: `Nov 25, 2026 810 PM`.
+fn brightspace(path: &str) -> Option<Claim> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let time = r"([^/-]*\d{4}[^/-]*? |\d{4}-\d\d-\d\d )(\d{1,2})[_:.h]?(\d\d)((?: ?[^\s\d/-]+){0,2})";
+        Regex::new(&format!(r"(?s)^(\d+)-\d+ - ([^/]+?) ?- {time}(?:/| - )(.*)$"))
+            .expect("the pattern is valid")
+    });
+    let parts = NAME.captures(path)?;
+    let written = format!("{}{}:{}{}", &parts[3], &parts[4], &parts[5], &parts[6]);
+    let time = dates::parse(&written).map(Time::Local);
+    Some(Claim {
+        id: parts[1].into(),
+        student: parts[2].into(),
+        odd_time: time.is_none().then_some(written),
+        time,
+        marked_late: false,
+        file: parts[7].into(),
+    })
 }
 
 /// `NAME_ID_assignsubmission_KIND`, then `/FILE`, `_/FILE` or `_FILE`. The default group has no id.
@@ -152,21 +199,20 @@ fn moodle(path: &str) -> Option<Claim> {
     })
 }
 
-/// `TITLE_USER_attempt_TIME`, then `_FILE`, or `.txt` for the receipt. The id still holds the title.
+/// `TITLE_USER_attempt_TIME`, then `_FILE`, or `.txt` for the receipt. The id still holds the title, and
+/// the word `attempt` is in the teacher's language.
 fn blackboard(path: &str) -> Option<Claim> {
-    const MARK: &str = "_attempt_";
-    top_of(path).match_indices(MARK).find_map(|(at, _)| {
-        let (time, rest) = path[at + MARK.len()..].split_at_checked("2026-01-31-02-51-33".len())?;
-        let time = DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok()?;
-        let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
-        let id = path[..at].to_owned();
-        Some(Claim {
-            student: id.clone(),
-            id,
-            time: Some(Time::Local(time)),
-            marked_late: false,
-            file: file.into(),
-        })
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)^([^/]*?)_[^_/\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.*))$")
+            .expect("the pattern is valid")
+    });
+    let parts = NAME.captures(path)?;
+    Some(Claim {
+        id: parts[1].into(),
+        student: parts[1].into(),
+        time: Some(Time::Local(DateTime::strptime("%Y-%m-%d-%H-%M-%S", &parts[2]).ok()?)),
+        file: parts.get(3).map_or("", |file| file.as_str()).into(),
+        ..Claim::default()
     })
 }
 
@@ -189,6 +235,9 @@ mod tests {
             (Moodle, "Zoë Neil_5512_assignsubmission_file_my_main.c", "5512|Zoë Neil|false|my_main.c"),
             (Blackboard, "HW_zon_attempt_2026-01-31-02-51-33_a_b.c", "HW_zon|HW_zon|false|a_b.c"),
             (Blackboard, "HW_zon_attempt_2026-01-31-02-51-33.txt", "HW_zon|HW_zon|false|"),
+            (Blackboard, "HW_zon_Versuch_2026-01-31-02-51-33_a.c", "HW_zon|HW_zon|false|a.c"),
+            (Brightspace, "51-7 - Zoë Neil-Wu - Nov 25, 2026 810 PM/a - b.c", "51|Zoë Neil-Wu|false|a - b.c"),
+            (Brightspace, "51-7 - Zoë Neil- 25 November, 2026 20_10 - a.c", "51|Zoë Neil|false|a.c"),
             (Folder, "j.doe.py", "j.doe|j.doe|false|j.doe.py"),
             (Folder, "ana.py.txt", "ana|ana|false|ana.py.txt"),
             (Folder, "ana/src/a.py", "ana|ana|false|src/a.py"),

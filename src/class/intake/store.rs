@@ -3,24 +3,31 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::files::{self, archive};
+use crate::files::archive::{self, Budget, Limits};
+use crate::files::text::Encoding;
+use crate::files::{self, GIB};
 use crate::language::Source;
 
 const ENTRY_LIMIT: usize = 500_000;
+const REPOSITORY_LIMITS: Limits = Limits { bytes: GIB, files: 100_000, depth: 32 };
 
 pub struct Store {
     pub entries: Vec<Entry>,
+    /// Of the names in zips.
+    pub encoding: &'static Encoding,
     origin: Origin,
 }
 
 enum Origin {
-    Folder(Vec<PathBuf>),
+    /// The root, and each entry's path.
+    Folder(PathBuf, Vec<PathBuf>),
     Zip(Mutex<ZipArchive<BufReader<File>>>),
 }
 
@@ -47,15 +54,21 @@ fn is_listed(path: &str) -> bool {
     climbs || !(files::is_litter(top) || Source::is_clutter(below))
 }
 
+fn plain_path(name: &str) -> String {
+    name.replace('\\', "/").replace("/./", "/").trim_start_matches("./").to_owned()
+}
+
 fn link() -> Kind {
     Kind::Refused("is a link or a special file; put the file itself in its place".into())
 }
 
 impl Store {
-    pub fn open(path: &Path, without: &[PathBuf]) -> Result<Self> {
+    pub fn open(path: &Path, without: &[PathBuf], encoding: &'static Encoding) -> Result<Self> {
         let root = path.canonicalize().map_err(|cause| files::unreadable(path, &cause))?;
-        let store = if root.is_dir() { Self::of_folder(&root, without) } else { Self::of_zip(&root) };
-        let store = store.map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+        let store =
+            if root.is_dir() { Self::of_folder(&root, without) } else { Self::of_zip(&root, encoding) };
+        let (entries, origin) = store.map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+        let store = Self { entries, encoding, origin };
         ensure!(
             store.entries.len() <= ENTRY_LIMIT,
             "{}: holds more than {ENTRY_LIMIT} files; check that it is the right one",
@@ -64,7 +77,7 @@ impl Store {
         Ok(store)
     }
 
-    fn of_folder(root: &Path, without: &[PathBuf]) -> Result<Self> {
+    fn of_folder(root: &Path, without: &[PathBuf]) -> Result<(Vec<Entry>, Origin)> {
         std::fs::read_dir(root).map_err(|cause| anyhow!("{cause}; check its permissions"))?;
         let without: Vec<PathBuf> = without.iter().flat_map(|path| path.canonicalize()).collect();
         let name = |found: &walkdir::DirEntry| {
@@ -87,10 +100,10 @@ impl Store {
             entries.push(Entry { path, kind, index });
             paths.push(found.map(walkdir::DirEntry::into_path).unwrap_or_default());
         }
-        Ok(Self { entries, origin: Origin::Folder(paths) })
+        Ok((entries, Origin::Folder(root.to_owned(), paths)))
     }
 
-    fn of_zip(path: &Path) -> Result<Self> {
+    fn of_zip(path: &Path, encoding: &'static Encoding) -> Result<(Vec<Entry>, Origin)> {
         ensure!(
             archive::is_zip(&files::read_start(path, 4)?),
             "is neither a folder nor a zip; unpack it, or use `minos judge` for one program"
@@ -100,9 +113,8 @@ impl Store {
         let mut entries = Vec::new();
         for index in 0..zip.len().min(ENTRY_LIMIT + 1) {
             let member = zip.by_index_data(index)?;
-            let name = member.name().unwrap_or_else(|_| String::from_utf8_lossy(member.name_raw()));
-            let path = name.replace('\\', "/").replace("/./", "/");
-            let path = path.trim_start_matches("./").to_owned();
+            let path =
+                plain_path(&archive::member_name(member.name_raw(), member.flags().as_u16(), encoding));
             let kind = match member.is_symlink() {
                 true => link(),
                 false if path.ends_with('/') => Kind::Folder,
@@ -113,7 +125,30 @@ impl Store {
             }
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { entries, origin: Origin::Zip(Mutex::new(zip)) })
+        Ok((entries, Origin::Zip(Mutex::new(zip))))
+    }
+
+    /// The `.git` in a folder, if it has one. From a zip it is unpacked into `scratch`.
+    pub fn git_folder(&self, folder: &str, scratch: &Path) -> Result<Option<PathBuf>> {
+        let git = match &self.origin {
+            Origin::Folder(root, _) => root.join(folder).join(".git"),
+            Origin::Zip(zip) => {
+                let (mut zip, mut budget) = (zip.lock(), Budget::new(REPOSITORY_LIMITS));
+                for index in 0..zip.len() {
+                    let member = zip.by_index_data(index)?;
+                    let name =
+                        archive::member_name(member.name_raw(), member.flags().as_u16(), self.encoding);
+                    let path = plain_path(&name);
+                    let within =
+                        path.strip_prefix(folder).filter(|it| it.starts_with(".git/") && !it.ends_with('/'));
+                    if let Some(name) = within {
+                        budget.read(archive::safe_name(name)?, zip.by_index(index)?)?.write_in(scratch)?;
+                    }
+                }
+                scratch.join(".git")
+            }
+        };
+        Ok(git.symlink_metadata().is_ok_and(|found| found.is_dir()).then_some(git))
     }
 
     pub fn is_zip(&self) -> bool {
@@ -132,12 +167,12 @@ impl Store {
             bail!("{name}: {why}");
         }
         match &self.origin {
-            Origin::Folder(paths) => take(
+            Origin::Folder(_, paths) => take(
                 &mut File::open(&paths[*index])
                     .map_err(|cause| files::unreadable(Path::new(name), &cause))?,
             ),
             Origin::Zip(zip) => {
-                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut zip = zip.lock();
                 let member = zip.by_index(*index);
                 take(
                     &mut member.map_err(|cause| {

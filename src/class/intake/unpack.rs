@@ -1,21 +1,20 @@
-//! One attempt's files, read within limits, with the student's own zips opened.
+//! One attempt's files, read within limits, with the student's own archives opened.
 
 use std::io::{self, Read};
 
 use anyhow::{Result, anyhow};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Upload;
 use super::store::Store;
 use crate::files::archive::{self, Budget, Limits};
-use crate::files::{KIB, MIB};
-use crate::language::{Source, SourceFile};
+use crate::files::text::Encoding;
+use crate::files::{KIB, MIB, tar};
+use crate::language::{Source, SourceFile, describe_non_source};
 
-/// For the uploads as they are, and again for all that their zips hold.
-const LIMITS: Limits = Limits { bytes: 64 * MIB, files: 2_000, depth: 32 };
+/// For the uploads as they are, and again for all that their archives hold.
+pub const LIMITS: Limits = Limits { bytes: 64 * MIB, files: 2_000, depth: 32 };
 /// Enough of a report or a video to say what it is.
-const BINARY_START: u64 = 4 * KIB;
-const MOST_ODD_CHARACTERS: usize = 8;
+const START: u64 = 4 * KIB;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandedFile {
@@ -23,19 +22,35 @@ pub struct HandedFile {
     pub path: String,
     /// The end of that path which the student chose.
     pub name: String,
-    /// Of a file that is not text, perhaps only the start.
+    /// Of a document or a video, perhaps only the start.
     pub bytes: Vec<u8>,
 }
 
 pub fn load(store: &Store, uploads: &[Upload]) -> Result<Vec<HandedFile>> {
-    let (mut packed, mut unpacked) = (Budget::new(LIMITS), Budget::new(LIMITS));
-    let (mut files, mut zips) = (Vec::new(), Vec::new());
-    for Upload { path, name, entry } in uploads {
+    let mut budget = Budget::new(LIMITS);
+    let read = |Upload { path, name, entry }: &Upload| {
         let name = archive::safe_name(name)?;
-        let bytes = store.read(*entry, &name, |contents| read(&name, contents, &mut packed))?;
-        let file = HandedFile { path: path.clone(), name, bytes };
-        if is_zip(&file.name, &file.bytes) {
-            zips.push(members(file, &mut unpacked)?);
+        let bytes = store.read(*entry, &name, |contents| read(&name, contents, &mut budget))?;
+        Ok(HandedFile { path: path.clone(), name, bytes })
+    };
+    open_archives(uploads.iter().map(read), store.encoding)
+}
+
+pub fn load_files(files: Vec<SourceFile>, encoding: &'static Encoding) -> Result<Vec<HandedFile>> {
+    let handed =
+        |SourceFile { name, bytes }| Ok(HandedFile { name: archive::safe_name(&name)?, path: name, bytes });
+    open_archives(files.into_iter().map(handed), encoding)
+}
+
+fn open_archives(
+    handed: impl Iterator<Item = Result<HandedFile>>,
+    encoding: &'static Encoding,
+) -> Result<Vec<HandedFile>> {
+    let (mut files, mut zips, mut budget) = (Vec::new(), Vec::new(), Budget::new(LIMITS));
+    for file in handed {
+        let file = file?;
+        if is_archive(&file.name, &file.bytes) {
+            zips.push(members(file, encoding, &mut budget)?);
         } else {
             files.push(file);
         }
@@ -53,39 +68,27 @@ pub fn load(store: &Store, uploads: &[Upload]) -> Result<Vec<HandedFile>> {
 fn read(name: &str, contents: &mut dyn Read, budget: &mut Budget) -> Result<Vec<u8>> {
     let mut start = Vec::new();
     contents
-        .take(BINARY_START)
+        .take(START)
         .read_to_end(&mut start)
         .map_err(|cause| anyhow!("{name}: cannot be read ({cause}); download it again"))?;
-    let is_skipped = is_binary(&start) && !is_zip(name, &start);
+    let is_needed = is_archive(name, &start) || name.to_lowercase().ends_with(".ipynb");
+    let is_skipped = !is_needed && describe_non_source(&SourceFile::new(name, &*start)).is_some();
     let rest: &mut dyn Read = if is_skipped { &mut io::empty() } else { contents };
     Ok(budget.read(name.to_owned(), start.as_slice().chain(rest))?.bytes)
 }
 
-/// Zero bytes alone prove nothing: UTF-16 is full of them, and a source that is cut short would be misjudged.
-fn is_binary(start: &[u8]) -> bool {
-    let is_text_in = |encoding: &'static Encoding| {
-        let is_odd =
-            |it: &char| *it == char::REPLACEMENT_CHARACTER || (it.is_control() && !it.is_whitespace());
-        encoding.decode(start).0.chars().filter(is_odd).count() <= MOST_ODD_CHARACTERS
-    };
-    let is_text = start.iter().filter(|&&byte| byte == 0).count() <= 2
-        || Encoding::for_bom(start).is_some()
-        || [UTF_8, UTF_16LE, UTF_16BE].into_iter().any(is_text_in);
-    start.starts_with(b"%PDF") || !is_text
-}
-
-fn is_zip(name: &str, bytes: &[u8]) -> bool {
-    archive::is_zip(bytes) || name.to_lowercase().ends_with(".zip")
+fn is_archive(name: &str, bytes: &[u8]) -> bool {
+    archive::is_zip(bytes) || tar::is_tar(bytes) || name.to_lowercase().ends_with(".zip")
 }
 
 /// The zip's name stays in front of theirs, as it may be all that says which problem they are for.
-fn members(zip: HandedFile, budget: &mut Budget) -> Result<Vec<HandedFile>> {
+fn members(zip: HandedFile, encoding: &'static Encoding, budget: &mut Budget) -> Result<Vec<HandedFile>> {
     let HandedFile { path, name, bytes } = zip;
-    if !archive::is_zip(&bytes) {
+    if !archive::is_zip(&bytes) && !tar::is_tar(&bytes) {
         archive::open_zip(io::Cursor::new(&bytes)).map_err(|cause| anyhow!("{name}: {cause}"))?;
     }
     let own_name = name.rsplit('/').next().unwrap_or_default();
-    let source = Source::from_files(vec![SourceFile::new(own_name, bytes)])?;
+    let source = Source::unpack(vec![SourceFile::new(own_name, bytes)], encoding)?;
     let place = |member: SourceFile| {
         // A Word file is a zip only in form, and comes back as it is.
         let below = if member.name == own_name { String::new() } else { format!("/{}", member.name) };

@@ -5,7 +5,7 @@ use crate::class::credit;
 use crate::class::grade::{Grade, Part, Status, points};
 use crate::files::text::{printable, shorten};
 use crate::judge::{Judgement, TestResult};
-use crate::problem::{Problem, Verdict};
+use crate::problem::{Aggregate, Group, Problem, Verdict};
 use crate::report::failure;
 
 const MOST_FAILED_TESTS: usize = 2;
@@ -24,6 +24,8 @@ pub struct GroupRow {
     pub name: String,
     pub verdict: Option<Verdict>,
     pub tests: String,
+    /// Whether it lost all its points to a failure, because it is scored as a whole.
+    pub lost_as_a_whole: bool,
     pub score: f64,
     pub max_score: f64,
 }
@@ -48,8 +50,21 @@ impl<'a> Explanation<'a> {
                         _ if run == 0 => "not run".into(),
                         skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
                     };
+                    let is_whole = |it: &Group| it.name == group.name && it.aggregate == Aggregate::Least;
+                    let lost_as_a_whole = terms.credit == Credit::Group
+                        && group.total > 1
+                        && run > group.passed
+                        && group.max_score > 0.0
+                        && terms.problem.groups.iter().any(is_whole);
                     let (score, max_score) = (score * scale, group.max_score * scale);
-                    GroupRow { name: group.name.clone(), verdict: group.verdict, tests, score, max_score }
+                    GroupRow {
+                        lost_as_a_whole,
+                        name: group.name.clone(),
+                        verdict: group.verdict,
+                        tests,
+                        score,
+                        max_score,
+                    }
                 },
             );
         let shown = judgement
@@ -68,6 +83,15 @@ impl<'a> Explanation<'a> {
         }
     }
 
+    /// Why some groups earn nothing, though only one of their tests failed.
+    pub fn all_or_nothing(&self) -> Option<String> {
+        let names: Vec<&str> =
+            self.groups.iter().filter(|it| it.lost_as_a_whole).map(|it| &*it.name).collect();
+        let rule =
+            "a group earns its points only if every test passes, so its tests stop at the first failure";
+        (!names.is_empty()).then(|| format!("All or nothing ({}): {rule}.", names.join(", ")))
+    }
+
     pub fn fails_only_in_secret(&self) -> bool {
         self.failures.is_empty() && self.judgement.first_failure().is_some()
     }
@@ -76,6 +100,7 @@ impl<'a> Explanation<'a> {
     pub fn details(&self) -> Vec<String> {
         let mut paragraphs: Vec<String> =
             self.judgement.notes.iter().map(|note| format!("Note: {}", printable(note))).collect();
+        paragraphs.extend(self.all_or_nothing());
         paragraphs.extend((!self.log.is_empty()).then(|| format!("Compiler output:\n{}", self.log)));
         let failure = |(heading, result): &(String, &TestResult)| {
             format!("{heading}: {}\n{}", result.verdict.words(), failure::plain(result))
@@ -91,9 +116,11 @@ pub fn out_of(score: f64, most: f64) -> String {
 }
 
 /// What became of one problem, in a few words.
-pub fn state(part: &Part) -> &'static str {
+pub fn state(grade: &Grade, part: &Part) -> &'static str {
     match (part.verdict, &part.unjudged) {
         (Some(verdict), _) => verdict.words(),
+        _ if part.overridden || grade.is_set_by_hand() => "graded by your teacher",
+        (None, None) if grade.status == Status::Review && part.score.is_none() => "not found yet",
         (None, Some(_)) => "not judged",
         (None, None) => "nothing sent",
     }
@@ -102,7 +129,7 @@ pub fn state(part: &Part) -> &'static str {
 /// One line for a platform's comment field.
 pub fn in_brief(grade: &Grade) -> String {
     let part = |part: &Part| {
-        Some(format!("{}: {} ({}).", part.name, out_of(part.score?, part.max_score), state(part)))
+        Some(format!("{}: {} ({}).", part.name, out_of(part.score?, part.max_score), state(grade, part)))
     };
     let mut sentences = Vec::new();
     if grade.status == Status::Graded {
@@ -111,6 +138,12 @@ pub fn in_brief(grade: &Grade) -> String {
             (grade.late_penalty > 0.0).then(|| format!("Late penalty: {}.", points(grade.late_penalty))),
         );
         sentences.extend(grade.overridden.then(|| "Your teacher adjusted the grade.".into()));
+        sentences.extend(
+            grade
+                .upload
+                .iter()
+                .filter_map(|it| Some(format!("Scaled to {} out of {}.", it.value, it.out_of?))),
+        );
     }
     sentences.extend(grade.comment.clone());
     sentences.join(" ")

@@ -39,16 +39,14 @@ pub fn page(bench: &Bench, grade: &Grade) -> String {
 pub fn plain(bench: &Bench, grade: &Grade) -> String {
     let records = records(bench, grade);
     let page = Page::new(bench, grade, &records);
-    let total = grade
-        .total
-        .map_or_else(|| WAITING.into(), |total| format!("Grade: {}", out_of(total, page.max_total)));
-    let mut paragraphs = vec![format!("Feedback on {}\n{total}", page.title)];
-    paragraphs.extend(page.reckoning().into_iter().chain(grade.comment.clone()));
+    let total = page.total().map(|total| format!("\nGrade: {}", out_of(total, page.max_total)));
+    let mut paragraphs = vec![format!("Feedback on {}{}", page.title, total.unwrap_or_default())];
+    paragraphs.extend(page.notices().into_iter().chain(grade.comment.clone()));
     for Section { title, part, explanation, .. } in &page.sections {
         let score =
             part.score.map(|score| format!(", {}", out_of(score, part.max_score))).unwrap_or_default();
-        let mut lines = vec![format!("== {title}: {}{score} ==", explain::state(part))];
-        lines.extend(part.unjudged.iter().chain(&part.late).cloned());
+        let mut lines = vec![format!("== {title}: {}{score} ==", explain::state(grade, part))];
+        lines.extend(page.unjudged(part).into_iter().chain(&part.reasons).cloned());
         let groups = explanation.iter().flat_map(|explanation| &explanation.groups);
         lines.extend(groups.map(|group| {
             format!("{}: {} ({})", group.name, out_of(group.score, group.max_score), group.tests)
@@ -93,20 +91,31 @@ impl<'a> Page<'a> {
         Self { title: bench.class.title(), grade, max_total: assignment.max_total(), sections }
     }
 
-    /// How the total comes about, where it is not simply the sum.
-    fn reckoning(&self) -> Option<String> {
-        let Grade { total, raw_total, late_penalty, overridden, .. } = *self.grade;
-        let is_worked_out =
-            raw_total.is_some_and(|raw| total.map(points) == Some(points(raw - late_penalty)));
-        match raw_total {
-            _ if overridden && total.is_some() && !is_worked_out => {
-                Some("Your teacher set this grade.".into())
+    /// No total counts for one who is excused.
+    fn total(&self) -> Option<f64> {
+        self.grade.total.filter(|_| !self.grade.upload.as_ref().is_some_and(|upload| upload.excused))
+    }
+
+    /// Why there is no total, how it comes about where it is not simply the sum, and what the LMS gets.
+    fn notices(&self) -> Vec<String> {
+        let Grade { status, total, raw_total, late_penalty, ref upload, .. } = *self.grade;
+        let own = match (status, raw_total) {
+            (Status::Review, _) => Some(WAITING.into()),
+            (Status::Missing, _) => {
+                Some("No submission of yours was found. If you sent one, tell your teacher.".into())
             }
-            Some(raw) if is_worked_out && late_penalty > 0.0 => {
+            _ if self.grade.is_set_by_hand() => Some("Your teacher set this grade.".into()),
+            (_, Some(raw)) if total.is_some() && late_penalty > 0.0 => {
                 Some(format!("You scored {}, less a late penalty of {}.", points(raw), points(late_penalty)))
             }
             _ => None,
-        }
+        };
+        own.into_iter().chain(upload.iter().filter_map(|it| Some(it.note()? + "."))).collect()
+    }
+
+    /// Why a problem was not judged, unless the teacher has graded it since.
+    fn unjudged<'b>(&self, part: &'b Part) -> Option<&'b String> {
+        part.unjudged.as_ref().filter(|_| !part.overridden && !self.grade.is_set_by_hand())
     }
 }
 

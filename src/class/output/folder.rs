@@ -5,16 +5,26 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use crate::class::records::Records;
 use crate::files::{self, cache};
 
 /// Marks the folder as Minos's, and holds what a rerun needs.
 const STATE: &str = ".minos";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+const SETTINGS: &str = "format.toml";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Settings {
+    format: u32,
+    /// Of the private tests, so that no rerun falls back to the public ones.
+    seed: Option<String>,
+}
 
 pub struct Folder {
     root: PathBuf,
@@ -49,7 +59,7 @@ impl Folder {
             "{}: another `minos grade` is using this folder; wait for it to end",
             root.display()
         );
-        check_format(&state.join("format.toml"))?;
+        settings(root)?;
         // Whatever is here, a killed run left.
         let _ = fs::remove_dir_all(state.join("drafts"));
         fs::create_dir_all(state.join("drafts")).map_err(unwritable)?;
@@ -60,6 +70,21 @@ impl Folder {
             ledger: Mutex::new(Ledger { file, lines }),
             spared: Mutex::default(),
         })
+    }
+
+    pub fn seed(&self) -> Result<Option<String>> {
+        Ok(settings(&self.root)?.seed)
+    }
+
+    pub fn remember_seed(&self, seed: Option<&String>) -> Result<()> {
+        let settings = Settings { format: FORMAT, seed: seed.cloned() };
+        files::atomic::write(&self.root.join(STATE).join(SETTINGS), toml::to_string(&settings)?)
+    }
+
+    /// The file that has what Minos last wrote as `name`, which is another if that one was edited.
+    pub fn current(&self, name: &str) -> String {
+        let existing = spares(name).take_while(|name| self.path(name).exists());
+        existing.into_iter().find(|name| self.is_own(name)).unwrap_or_else(|| name.to_owned())
     }
 
     pub fn records(&self) -> Records {
@@ -99,20 +124,16 @@ impl Folder {
 
     fn publish(&self, draft: &Path, name: &str) -> Result<PathBuf> {
         let hash = cache::hash_file(draft)?;
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         let is_free = |name: &String| self.path(name).symlink_metadata().is_err() || self.is_own(name);
-        let spares = std::iter::once("new".into()).chain((2..).map(|number| format!("new{number}")));
-        let mut names =
-            std::iter::once(name.to_owned()).chain(spares.map(|spare| format!("{stem}.{spare}.{extension}")));
-        let target = names.find(is_free).unwrap_or_default();
+        let target = spares(name).find(is_free).unwrap_or_default();
         let path = self.path(&target);
         if cache::hash_file(&path).ok() != Some(hash.clone()) {
-            self.ledger().add(format!("{hash} {target}"))?;
+            self.ledger.lock().add(format!("{hash} {target}"))?;
             fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
             fs::rename(draft, &path)?;
         }
         if target != name {
-            self.spared.lock().unwrap_or_else(PoisonError::into_inner).push((name.to_owned(), target));
+            self.spared.lock().push((name.to_owned(), target));
         }
         Ok(path)
     }
@@ -121,13 +142,13 @@ impl Folder {
         let path = self.path(name);
         path.is_file()
             && cache::hash_file(&path)
-                .is_ok_and(|hash| self.ledger().lines.contains(&format!("{hash} {name}")))
+                .is_ok_and(|hash| self.ledger.lock().lines.contains(&format!("{hash} {name}")))
     }
 
     /// Removes what Minos once wrote, and that is out of date, unless it was edited.
     pub fn remove_own(&self, is_stale: impl Fn(&str) -> bool) {
         let names = |line: &String| line.split_once(' ').map(|(_, name)| name.to_owned());
-        let names: HashSet<String> = self.ledger().lines.iter().filter_map(names).collect();
+        let names: HashSet<String> = self.ledger.lock().lines.iter().filter_map(names).collect();
         let spared = self.spared();
         let is_stale = |name: &&String| is_stale(name) && spared.iter().all(|(_, spare)| spare != *name);
         for name in names.iter().filter(is_stale).filter(|name| self.is_own(name)) {
@@ -144,11 +165,7 @@ impl Folder {
     }
 
     fn spared(&self) -> std::collections::BTreeSet<(String, String)> {
-        self.spared.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        self.spared.lock().iter().cloned().collect()
     }
 }
 
@@ -163,10 +180,14 @@ impl Ledger {
     }
 }
 
-fn check_format(path: &Path) -> Result<()> {
-    if path.exists() {
-        files::spec::read::<toml::Table>(path, FORMAT).map(drop)
-    } else {
-        files::atomic::write(path, format!("format = {FORMAT}\n"))
-    }
+/// `grades.csv`, `grades.new.csv`, `grades.new2.csv` and so on.
+fn spares(name: &str) -> impl Iterator<Item = String> {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let marks = std::iter::once("new".into()).chain((2..).map(|number| format!("new{number}")));
+    std::iter::once(name.to_owned()).chain(marks.map(move |mark| format!("{stem}.{mark}.{extension}")))
+}
+
+fn settings(root: &Path) -> Result<Settings> {
+    let path = root.join(STATE).join(SETTINGS);
+    if path.exists() { files::spec::read(&path, FORMAT) } else { Ok(Settings::default()) }
 }

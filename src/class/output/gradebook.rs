@@ -4,14 +4,13 @@ use serde::{Serialize, Serializer};
 
 use super::Output;
 use crate::class::Class;
+use crate::class::assignment::FIXED_COLUMNS;
 use crate::class::grade::{Grade, Part, points};
 use crate::class::intake::Platform;
 use crate::files::table::Table;
 use crate::files::text::printable_line;
 use crate::judge::{Judgement, plain_number};
 
-pub const FIXED_COLUMNS: [&str; 7] =
-    ["student", "id", "raw_total", "late_penalty", "total", "status", "notes"];
 const RESULTS_FORMAT: u32 = 1;
 
 pub fn table(class: &Class, grades: &[Grade]) -> Table {
@@ -24,6 +23,8 @@ pub fn table(class: &Class, grades: &[Grade]) -> Table {
     };
     let cell = |score: Option<f64>| score.map(points).unwrap_or_default();
     let student_row = |grade: &Grade| {
+        let notes: Vec<String> =
+            grade.notes.iter().cloned().chain(grade.upload.iter().flat_map(|it| it.note())).collect();
         let fixed = [
             printable_line(&grade.student),
             printable_line(&grade.id),
@@ -31,7 +32,7 @@ pub fn table(class: &Class, grades: &[Grade]) -> Table {
             cell(grade.total.map(|_| grade.late_penalty)),
             cell(grade.total),
             grade.status.word().into(),
-            printable_line(&grade.notes.join(" | ").replace('\n', " ")),
+            printable_line(&notes.join(" | ").replace('\n', " ")),
         ];
         row(fixed, grade.problems.iter().map(|part| cell(part.score)).collect())
     };

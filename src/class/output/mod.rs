@@ -3,8 +3,7 @@
 pub mod explain;
 mod feedback;
 mod folder;
-pub mod gradebook;
-pub mod import;
+mod gradebook;
 mod overview;
 mod statistics;
 
@@ -14,9 +13,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 pub use self::folder::Folder;
-use super::intake::Platform;
+use super::intake::{self, Platform};
 use super::judging::Bench;
-use super::{Grade, Move, Progress};
+use super::{Changes, Grade, Progress};
 use crate::files::archive::{self, NamedFile};
 use crate::files::cache::Key;
 use crate::files::{self, MIB};
@@ -50,11 +49,9 @@ impl<'a> Output<'a> {
         let class = self.bench.class;
         let table = self.folder.write("grades.csv", gradebook::table(class, self.grades).to_csv())?;
         let mut written = vec![(table, "every student's grade".into())];
-        if let Some(import) = &class.import {
-            written.push((
-                self.folder.write(import.file_name(), import.fill(class, self.grades).to_csv())?,
-                import.purpose(),
-            ));
+        if let Some(upload) = &class.upload {
+            let sheet = upload.fill(self.grades, explain::in_brief);
+            written.push((self.folder.write(&upload.file_name(), sheet.to_csv())?, upload.purpose()));
         }
         let results = gradebook::results(self);
         let results = self
@@ -73,8 +70,8 @@ impl<'a> Output<'a> {
         written.into_iter().collect()
     }
 
-    pub fn write_overview(&self, moves: &[Move]) -> Result<Written> {
-        let path = self.folder.write("overview.html", overview::page(self, moves))?;
+    pub fn write_overview(&self, changes: &Changes) -> Result<Written> {
+        let path = self.folder.write("overview.html", overview::page(self, changes))?;
         Ok((path, "who needs a look, and what went wrong most".into()))
     }
 
@@ -90,17 +87,27 @@ impl<'a> Output<'a> {
             _ => return Ok(written),
         };
         let grades: HashMap<&str, &Grade> = self.grades.iter().map(|grade| (&*grade.id, grade)).collect();
-        let known =
-            class.members.iter().map(|member| &member.student).filter(|student| student.doubt.is_none());
-        let entries = known.filter_map(|student| {
-            let (grade, sent) = (grades.get(&*student.id)?, &student.attempts.last()?.uploads);
+        let entries = class.works().into_iter().filter_map(|(work, member)| {
+            let (grade, sent) = (*grades.get(&*member.student.id)?, &member.student.attempts.last()?.uploads);
+            let group = || {
+                let members =
+                    class.members.iter().filter(|it| it.work.as_ref().is_some_and(|it| it.id == work.id));
+                of_group(&work.name, members.filter_map(|it| grades.get(&*it.student.id).copied()).collect())
+            };
+            let group = if work.is_groups { Some(group()?) } else { None };
             if class.intake.platform == Platform::Canvas {
-                let name = sent.iter().find_map(|upload| super::intake::canvas_name(&upload.path))?;
-                return Some(Ok(NamedFile::new(name, feedback::plain(self.bench, grade))));
+                let name = sent.iter().find_map(|upload| intake::canvas_feedback_name(&upload.path))?;
+                return Some(Ok(NamedFile::new(
+                    name,
+                    feedback::plain(self.bench, group.as_ref().unwrap_or(grade)),
+                )));
             }
-            let owner = student.name.replace(['_', '/', '\\'], " ");
+            let owner = group.as_ref().unwrap_or(grade).student.replace(['_', '/', '\\'], " ");
+            let name = format!("{owner}_{}_assignsubmission_file/feedback.html", work.id);
+            if let Some(group) = group {
+                return Some(Ok(NamedFile::new(name, feedback::page(self.bench, &group))));
+            }
             let page = Some(self.folder.path(&self.pages[&*grade.id])).filter(|page| page.is_file())?;
-            let name = format!("{owner}_{}_assignsubmission_file/feedback.html", student.id);
             Some(files::read(&page, PAGE_LIMIT).map(|bytes| NamedFile::new(name, bytes)))
         });
         written.push((
@@ -116,6 +123,21 @@ impl<'a> Output<'a> {
         let is_written = |name: &str| written.iter().any(|(path, _)| *path == self.folder.path(name));
         self.folder.remove_own(|name| !current.contains(name) && !is_written(name));
     }
+}
+
+/// Every member reads a group's feedback, so it shows nothing that is true of only one.
+fn of_group(name: &str, members: Vec<&Grade>) -> Option<Grade> {
+    let mut grade = Grade { student: name.to_owned(), ..(*members.first()?).clone() };
+    let personal = |it: &Grade| format!("{:?}", (it.total, it.status, &it.upload, &it.problems));
+    if members.iter().any(|member| personal(member) != personal(&grade)) {
+        (grade.total, grade.raw_total, grade.upload, grade.overridden) = (None, None, None, false);
+        grade.status = super::Status::Graded;
+        for part in &mut grade.problems {
+            (part.score, part.late, part.overridden, part.reasons) = (None, None, false, Vec::new());
+        }
+    }
+    grade.comment.take_if(|comment| members.iter().any(|member| member.comment.as_ref() != Some(comment)));
+    Some(grade)
 }
 
 /// The id itself where every file system takes it, and otherwise a likeness of it with a hash.

@@ -4,8 +4,8 @@ use askama::Template;
 
 use super::Output;
 use super::statistics::{self, BINS, Lesson, ProblemStatistics};
-use crate::class::Class;
-use crate::class::grade::{Grade, Move, Status, points};
+use crate::class::grade::{self, Grade, Status, points};
+use crate::class::{Changes, Class};
 use crate::files::text::count;
 use crate::report::failure;
 
@@ -19,7 +19,8 @@ const TALLEST_COLUMN_REM: f64 = 8.0;
 struct Page<'a> {
     output: &'a Output<'a>,
     class: &'a Class,
-    moves: &'a [Move],
+    changes: &'a Changes,
+    causes: Vec<(&'a str, usize)>,
     concerns: Vec<&'a Grade>,
     missing: Vec<&'a Grade>,
     totals: Vec<f64>,
@@ -32,14 +33,15 @@ struct Column {
     height: f64,
 }
 
-pub fn page(output: &Output, moves: &[Move]) -> String {
+pub fn page(output: &Output, changes: &Changes) -> String {
     let (bench, grades) = (output.bench, output.grades);
     let mut concerns: Vec<&Grade> = grades.iter().filter(|grade| !grade.concerns.is_empty()).collect();
     concerns.sort_by_key(|grade| grade.status != Status::Review);
     let page = Page {
         output,
         class: bench.class,
-        moves,
+        changes,
+        causes: grade::causes(grades),
         concerns,
         missing: grades.iter().filter(|grade| grade.status == Status::Missing).collect(),
         totals: statistics::totals(grades),
@@ -49,8 +51,8 @@ pub fn page(output: &Output, moves: &[Move]) -> String {
 }
 
 impl Page<'_> {
-    fn link(&self, grade: &Grade) -> &str {
-        &self.output.pages[&*grade.id]
+    fn link(&self, grade: &Grade) -> String {
+        self.output.folder.current(&self.output.pages[&*grade.id])
     }
 
     fn with_status(&self, status: Status) -> usize {
@@ -92,4 +94,10 @@ fn percent(part: &usize, whole: &usize) -> String {
 
 fn score(score: &Option<f64>) -> String {
     score.map(points).unwrap_or_default()
+}
+
+/// The scale is stated once for the class, so only a value that stays is noted.
+fn notes(grade: &Grade) -> String {
+    let kept = grade.upload.iter().filter(|upload| upload.kept).filter_map(|upload| upload.note());
+    grade.notes.iter().cloned().chain(kept).collect::<Vec<_>>().join(" · ")
 }

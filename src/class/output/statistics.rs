@@ -10,6 +10,7 @@ use crate::problem::Verdict;
 
 pub const BINS: usize = 10;
 const LONGEST_CAUSE: usize = 200;
+const MOST_TESTS_NAMED: usize = 6;
 
 /// The totals of those who were graded, in rising order.
 pub fn totals(grades: &[Grade]) -> Vec<f64> {
@@ -52,11 +53,11 @@ pub struct TestRate<'a> {
     pub failed: usize,
 }
 
-/// Students whose first failure is the same but for its numbers.
+/// Students who fail the same tests, or with the same compile error. It holds only what is true of them all.
 pub struct Lesson<'a> {
-    pub verdict: Verdict,
-    pub test: Option<String>,
-    pub cause: String,
+    pub verdict: Option<Verdict>,
+    pub tests: Vec<String>,
+    pub cause: Option<String>,
     /// The record of the first of them.
     pub example: &'a str,
     pub students: Vec<&'a Grade>,
@@ -81,12 +82,12 @@ pub fn of_problem<'a>(bench: &'a Bench, grades: &'a [Grade], task: usize) -> Pro
             } += 1;
         }
         if let Some(lesson) = Lesson::of(&record, name) {
-            let likeness = (
-                lesson.verdict,
-                lesson.test.clone(),
-                lesson.cause.replace(|it: char| it.is_ascii_digit() || it == '-', ""),
-            );
-            lessons.entry(likeness).or_insert(lesson).students.push(grade);
+            let (verdict, cause) = (lesson.verdict, lesson.cause.clone());
+            let likeness = (lesson.tests.clone(), cause.clone().filter(|_| lesson.tests.is_empty()));
+            let shared = lessons.entry(likeness).or_insert(lesson);
+            shared.verdict.take_if(|it| Some(*it) != verdict);
+            shared.cause.take_if(|it| Some(&*it) != cause.as_ref());
+            shared.students.push(grade);
         }
     }
     let mut lessons: Vec<Lesson> = lessons.into_values().collect();
@@ -95,15 +96,26 @@ pub fn of_problem<'a>(bench: &'a Bench, grades: &'a [Grade], task: usize) -> Pro
 }
 
 impl<'a> Lesson<'a> {
+    /// Such as "small/1, small/4 and 7 more".
+    pub fn test_names(&self) -> String {
+        let (named, rest) = self.tests.split_at(self.tests.len().min(MOST_TESTS_NAMED));
+        named.join(", ") + &if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) }
+    }
+
     fn of(Record { judgement, .. }: &Record, example: &'a str) -> Option<Self> {
-        let (test, cause) = match judgement.verdict {
-            Verdict::Ce => (None, first_error(&judgement.compile_log)),
-            _ => judgement.first_failure().map(|test| (Some(test.name.clone()), test.message.as_str()))?,
+        let cause = match judgement.verdict {
+            Verdict::Ce => first_error(&judgement.compile_log),
+            _ => &judgement.first_failure()?.message,
         };
+        let failed = judgement.tests.iter().filter(|test| test.verdict != Verdict::Ac);
+        let mut tests: Vec<String> = failed.map(|test| test.name.clone()).collect();
+        if tests.is_empty() {
+            tests.extend(judgement.first_failure().map(|test| test.name.clone()));
+        }
         Some(Self {
-            verdict: judgement.verdict,
-            test,
-            cause: shorten(cause, LONGEST_CAUSE),
+            verdict: Some(judgement.verdict),
+            tests,
+            cause: Some(shorten(cause, LONGEST_CAUSE)),
             example,
             students: Vec::new(),
         })

@@ -1,24 +1,29 @@
-//! The class list, which adds those who sent nothing. A platform's own sheet also takes the grades back.
+//! The class list, which adds those who sent nothing. An LMS's own sheet also takes the grades back.
 
-mod dates;
 mod join;
+mod moodle;
+pub mod points;
 mod worksheet;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 pub use self::worksheet::Worksheet;
 use super::intake::{Platform, Student};
-use crate::files::table::{Table, letters};
+use crate::files::table::Table;
+use crate::files::text::{self, Encoding, letters};
 
+const GROUP: [&str; 4] = ["group name", "group", "team name", "team"];
 const NAME: [&str; 5] = ["full name", "name", "student name", "student", "display name"];
 const FIRST_NAME: [&str; 3] = ["first name", "given name", "first"];
 const LAST_NAME: [&str; 4] = ["last name", "surname", "family name", "last"];
 const EMAIL: [&str; 2] = ["email", "email address"];
-const ID: [&str; 10] = [
+const ID: [&str; 12] = [
     "id",
+    "sis user id",
+    "org defined id",
     "username",
     "student id",
     "sid",
@@ -26,8 +31,8 @@ const ID: [&str; 10] = [
     "student number",
     "login",
     "sis login id",
-    "github username",
     "identifier",
+    "github username",
 ];
 
 pub struct Roster {
@@ -41,11 +46,18 @@ pub enum Kind {
     Canvas,
     Moodle(Worksheet),
     Blackboard,
+    Brightspace,
+    Classroom,
 }
 
 impl Roster {
-    pub fn read(path: &Path, platform: Platform, senders: &[Student]) -> Result<Self> {
-        let mut table = Table::read(path)?;
+    pub fn read(
+        path: &Path,
+        platform: Platform,
+        senders: &[Student],
+        encoding: &'static Encoding,
+    ) -> Result<Self> {
+        let mut table = Table::read(path, encoding)?;
         if lacks_header(&table, senders) {
             let blank = vec![String::new(); table.header.len()];
             table.rows.insert(0, std::mem::replace(&mut table.header, blank));
@@ -57,6 +69,10 @@ impl Roster {
             Kind::Blackboard
         } else if is_canvas_gradebook(&table) {
             Kind::Canvas
+        } else if table.column(&["end-of-line indicator"]).is_some() {
+            Kind::Brightspace
+        } else if table.column(&["github username"]).is_some() {
+            Kind::Classroom
         } else {
             Kind::Plain
         };
@@ -67,19 +83,52 @@ impl Roster {
     fn people(&self) -> impl Iterator<Item = (usize, &[String])> {
         let id = self.table.column(&["id"]).filter(|_| matches!(self.kind, Kind::Canvas));
         let rows = self.table.rows.iter().map(Vec::as_slice).enumerate();
-        rows.filter(move |(_, row)| id.is_none_or(|id| !row[id].is_empty()))
+        // Pasted lists may repeat their header, or end in a code fence.
+        let is_nobody = |row: &[String]| row == self.table.header || row[0] == "```";
+        rows.filter(move |(_, row)| id.is_none_or(|id| !row[id].is_empty()) && !is_nobody(row))
     }
 
-    /// Under unknown titles, the first column of words that is not the id's.
-    fn likely_name_column(&self, id_column: Option<usize>) -> Option<usize> {
-        let is_name =
-            |cell: &str| !cell.is_empty() && !cell.contains(|it: char| it.is_ascii_digit() || it == '@');
-        let has_names = |&column: &usize| {
-            let names: HashSet<&str> =
-                self.people().map(|(_, row)| &*row[column]).filter(|it| is_name(it)).collect();
-            Some(column) != id_column && names.len() * 2 > self.table.rows.len()
+    /// The column that the teacher named with `key`.
+    fn named_column(&self, key: &str, title: &str) -> Result<usize> {
+        let header = &self.table.header;
+        let column = header.iter().position(|it| it == title).or_else(|| self.table.column(&[title]));
+        column.with_context(|| {
+            let remedy = text::suggest(title, header.iter().map(String::as_str));
+            format!("{}: has no column `{title}`, which {key} names; {remedy}", self.path.display())
+        })
+    }
+
+    /// Each group's name and rows, from the column that the teacher named, or else from one that may hold groups.
+    pub fn groups(&self, column: Option<&str>) -> Result<Vec<(String, Vec<usize>)>> {
+        let columns = match (column, &self.kind) {
+            (Some(title), _) => vec![self.named_column("--group-column", title)?],
+            (None, Kind::Moodle(worksheet)) => worksheet.groups.clone(),
+            (None, _) => self.table.column(&GROUP).into_iter().collect(),
         };
-        (0..self.table.header.len()).find(has_names).filter(|_| matches!(self.kind, Kind::Plain))
+        let mut groups = std::collections::BTreeMap::<_, Vec<usize>>::new();
+        for (index, row) in self.people() {
+            for &column in columns.iter().filter(|&&column| !letters(&row[column]).is_empty()) {
+                groups.entry((column, &row[column])).or_default().push(index);
+            }
+        }
+        Ok(groups.into_iter().map(|((_, name), rows)| (name.clone(), rows)).collect())
+    }
+
+    /// Under unknown titles, the first column of whole names, or else the first two of single words.
+    fn likely_name_columns(&self) -> Vec<usize> {
+        let mostly = |column: usize, fits: &dyn Fn(&str) -> bool| {
+            let is_name =
+                |cell: &&str| !cell.is_empty() && !cell.contains(|it: char| it.is_ascii_digit() || it == '@');
+            let cells = self.people().map(|(_, row)| &*row[column]);
+            cells.filter(is_name).filter(|cell| fits(cell)).collect::<HashSet<_>>().len() * 2
+                > self.table.rows.len()
+        };
+        let columns = 0..self.table.header.len();
+        let whole = columns.clone().find(|&column| mostly(column, &|cell| cell.contains(' ')));
+        whole.map_or_else(
+            || columns.filter(|&column| mostly(column, &|_| true)).take(2).collect(),
+            |it| vec![it],
+        )
     }
 
     fn name_columns(&self) -> Vec<usize> {
@@ -89,6 +138,7 @@ impl Roster {
             (_, Some(first), Some(last)) => vec![first, last],
             // Its headers may be translated, but not moved.
             (Kind::Blackboard, ..) if self.table.header.len() > 3 => vec![1, 0],
+            (Kind::Plain, ..) => column(&NAME).map_or_else(|| self.likely_name_columns(), |name| vec![name]),
             _ => column(&NAME).into_iter().collect(),
         }
     }
@@ -117,27 +167,4 @@ pub fn blackboard_title(header: &str) -> Option<&str> {
     let (title, id) = header.rsplit_once('|')?;
     id.trim().parse::<u64>().ok()?;
     Some(title.rsplit_once('[').map_or(title, |(title, _)| title).trim())
-}
-
-/// The most points of a column, as a platform writes it: `10`, `100.00`, `1,000.00` or `100,00`.
-pub fn parse_points(text: &str) -> Option<f64> {
-    let decimal_mark = text.rfind([',', '.']).filter(|&at| text.len() - at != ",000".len());
-    let (whole, fraction) = decimal_mark.map_or((text, "0"), |at| (&text[..at], &text[at + 1..]));
-    let number = format!("{}.{fraction}", whole.replace([',', '.', ' ', '\u{a0}'], "")).parse().ok();
-    number.filter(|number: &f64| *number > 0.0 && number.is_finite())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn points_are_read_with_either_decimal_mark() {
-        let read = ["10", "12.5", "100,00", "1,000.00", "1.000,00", "1,000", "(read only)", "0", ""]
-            .map(parse_points);
-        assert_eq!(
-            read,
-            [Some(10.0), Some(12.5), Some(100.0), Some(1e3), Some(1e3), Some(1e3), None, None, None]
-        );
-    }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
 
-use super::parse_points;
+use super::points::{self, Thousands};
+use crate::class::dates;
 use crate::class::intake::Platform;
 use crate::files::table::Table;
 use crate::files::text::shorten;
@@ -16,6 +17,10 @@ pub struct Worksheet {
     pub name: Option<usize>,
     /// Those that may name a student's group.
     pub groups: Vec<usize>,
+    /// Those that may hold the submission's status.
+    pub status: Vec<usize>,
+    /// Present where some students have a deadline of their own.
+    pub due: Option<usize>,
     pub grade: usize,
     pub max_grade: usize,
     pub submitted: Option<usize>,
@@ -49,6 +54,8 @@ impl Worksheet {
             _ => (None, times[0]),
         };
         let cells = |column: usize| table.rows.iter().map(move |row| row[column].as_str());
+        let parse_points =
+            |cell: &str| points::parse(cell, Thousands::Unmarked).filter(|points| *points > 0.0);
         let is_maximum = |&column: &usize| {
             let first = parse_points(&table.rows[0][column]);
             first.is_some() && cells(column).all(|cell| parse_points(cell) == first)
@@ -64,7 +71,17 @@ impl Worksheet {
         let by_place = |column: usize| (is_translated && column < table.header.len()).then_some(column);
         let names_differ = cells(1).collect::<HashSet<_>>().len() * 2 >= table.rows.len();
         let name = named("full name").or(by_place(1).filter(|_| names_differ));
+        // The status is never empty. After it come three columns of dates, if any, and then the group.
+        let is_dates =
+            |&column: &usize| cells(column).all(|cell| cell.is_empty() || dates::parse(cell).is_some());
+        let is_words = |&column: &usize| cells(column).all(|cell| !cell.is_empty() && !cell.contains('@'));
+        let dated = (2..grade).find(|column| is_dates(column) && cells(*column).any(|cell| !cell.is_empty()));
+        let status = dated.and_then(|dated| (1..dated).rfind(|column| !is_dates(column)));
+        let statuses = (1 + usize::from(name.is_some())..grade).filter(is_words).filter(|_| is_translated);
         Ok(Self {
+            status: named("status")
+                .map_or_else(|| status.map_or_else(|| statuses.collect(), |it| vec![it]), |it| vec![it]),
+            due: named("due date").or(status.map(|status| status + 2).and_then(by_place)),
             id,
             name,
             groups: named("group").into_iter().chain((2..grade).filter_map(by_place)).collect(),

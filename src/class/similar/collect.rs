@@ -46,7 +46,7 @@ impl<'a> Collector<'a> {
     }
 
     pub fn add_class(&mut self, path: &Path, platform: Option<Platform>, without: &[PathBuf]) -> Result<()> {
-        let intake = Intake::open_as(path, platform, without)?;
+        let intake = Intake::open_as(path, platform, without, text::UTF_8)?;
         let mut by_path = HashMap::new();
         for (owner, student) in intake.students.iter().enumerate() {
             for file in self.sources(&intake, student) {

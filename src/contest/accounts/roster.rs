@@ -23,7 +23,8 @@ impl Contest {
     /// Adds and updates the listed accounts. Passwords are slow to compare, so those of known accounts
     /// are looked at only if the file was `edited`.
     pub(in crate::contest) fn import_accounts(&self, path: &Path, edited: bool) -> Result<()> {
-        let listed = parse(&Table::read(path)?).map_err(|cause| anyhow!("{}{cause}", path.display()))?;
+        let listed = parse(&Table::read(path, crate::files::text::UTF_8)?)
+            .map_err(|cause| anyhow!("{}{cause}", path.display()))?;
         let known = self.state().accounts.len();
         self.check_room_for(listed.len().saturating_sub(known))?;
         let accounts = map_in_parallel(&listed, HASHES_AT_ONCE, |listed| {

@@ -54,7 +54,7 @@ impl Tools {
         program.flags.extend(FLAGS.map(String::from));
         match self.judge.builder.build(&program)? {
             Build::Ready(executable) => Ok(executable),
-            Build::Failed { log } => {
+            Build::Failed { log, .. } => {
                 bail!("does not compile; correct it\n{}", self.in_setters_terms(&log, path))
             }
         }

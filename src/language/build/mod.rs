@@ -13,7 +13,7 @@ use anyhow::{Result, anyhow};
 
 use self::compile::{Compilation, Rejected};
 use self::speedup::Speedups;
-use super::{Executable, Language, Languages, Program, Toolchain};
+use super::{Executable, Lack, Language, Languages, Program, Toolchain};
 use crate::files::cache::{Cache, Key};
 use crate::files::text;
 use crate::sandbox::Sandbox;
@@ -26,6 +26,7 @@ pub enum Build {
     /// A compile error.
     Failed {
         log: String,
+        lack: Option<Lack>,
     },
 }
 
@@ -90,7 +91,9 @@ impl Builder {
         self.build_self_test(&program.language)?;
         let version = &self.toolchain(&program.language)?.version;
         let hints: String = program.compile_hints.iter().map(|hint| format!("hint: {hint}\n")).collect();
+        let language = self.languages.get(&program.language)?;
         Ok(Build::Failed {
+            lack: program.compile_lack.clone().or_else(|| Lack::find(language, version, &log)),
             log: text::printable(&format!("{hints}{}\n\nCompiled with {version}.\n", log.trim_end())),
         })
     }
@@ -124,6 +127,7 @@ impl Builder {
                 language: language.clone(),
                 installation: toolchain.for_running.clone(),
                 hints: program.hints.clone(),
+                version: toolchain.version.clone(),
                 values,
                 kept,
             }),

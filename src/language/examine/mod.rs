@@ -6,6 +6,7 @@ mod entry;
 mod go;
 mod jvm;
 mod names;
+mod notebook;
 mod rust;
 mod scripts;
 mod text;
@@ -18,7 +19,7 @@ use bytesize::ByteSize;
 
 pub(super) use self::entry::several_entries;
 use self::text::Text;
-use super::{Family, Language, Languages, SourceFile, Submission, not_source};
+use super::{Family, Lack, Language, Languages, SourceFile, Submission, not_source};
 use crate::files::MIB;
 use crate::files::text::printable;
 
@@ -51,6 +52,10 @@ pub struct Program {
     pub(super) hints: Vec<String>,
     /// Likely causes, to be said if it does not compile.
     pub(super) compile_hints: Vec<String>,
+    /// What may explain any failed test.
+    pub lack: Option<Lack>,
+    /// What may explain a compile error.
+    pub(super) compile_lack: Option<Lack>,
     /// Whether every unit starts with `#include <bits/stdc++.h>`.
     pub(super) starts_with_all_headers: bool,
 }
@@ -71,7 +76,7 @@ impl Languages {
         names::check(&submission.source.files)?;
         let wanted = submission.language.as_deref().map(|id| self.get(id)).transpose();
         let wanted = wanted.map_err(|cause| Unjudgeable(cause.to_string()))?;
-        let mut texts = text::decode_all(submission)?;
+        let mut texts = text::decode_all(submission, self)?;
         names::restore_extensions(&mut texts, self, wanted);
         check_size(texts.iter().filter(|text| self.for_file(&text.name).is_some()))?;
         let language = entry::choose_language(self, &texts, wanted, submission)?;

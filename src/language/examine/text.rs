@@ -1,10 +1,12 @@
 //! One text file of a submission: decoded, and cleaned of what pasting left in it.
 
-use encoding_rs::{Encoding, UTF_8};
+use std::sync::LazyLock;
 
-use super::{Program, Unjudgeable};
-use crate::files::text::{printable_line, unix_lines};
-use crate::language::{Family, SourceFile, Submission, lexer, not_source};
+use regex_lite::Regex;
+
+use super::{Program, Unjudgeable, notebook};
+use crate::files::text::{self, Encoding, UTF_8, printable_line, unix_lines};
+use crate::language::{Family, Lack, Languages, SourceFile, Submission, lexer, not_source};
 
 const ODD_SPACES: [char; 6] = ['\u{a0}', '\u{2002}', '\u{2003}', '\u{2007}', '\u{202f}', '\u{3000}'];
 const ZERO_WIDTH: [char; 3] = ['\u{200b}', '\u{2060}', '\u{feff}'];
@@ -23,33 +25,40 @@ pub struct Text {
     pub is_unit: bool,
     pub notes: Vec<String>,
     has_replaced_bytes: bool,
+    garbled: Garbled,
 }
 
-/// The files that are text. Documents and other binary files play no part in a build.
-pub fn decode_all(submission: &Submission) -> Result<Vec<Text>, Unjudgeable> {
-    let encoding = match &submission.encoding {
-        None => UTF_8,
-        Some(label) => Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-            Unjudgeable(format!(
-                "`{label}` is not a known encoding; try one like windows-1252, gbk or shift_jis"
-            ))
-        })?,
-    };
-    let files = submission.source.files.iter().filter(|file| not_source::describe(file).is_none());
-    let (binary, texts): (Vec<Text>, Vec<Text>) =
-        files.map(|file| Text::decode(file, encoding)).partition(Text::is_binary);
-    match binary.first() {
-        Some(file) if texts.is_empty() => Err(Unjudgeable(format!(
-            "{}: is a binary file, or UTF-16 without its mark; send the source code as UTF-8, or try --encoding utf-16le",
-            file.own_name
-        ))),
-        _ => Ok(texts),
+/// The worst place at which a source has bytes that could not be decoded.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Garbled {
+    #[default]
+    Nowhere,
+    /// It may change what the program prints.
+    InLiteral,
+    /// It may also keep the program from compiling.
+    InCode,
+}
+
+/// The files as text, without documents and executables. A notebook counts only where no source was sent.
+pub fn decode_all(submission: &Submission, languages: &Languages) -> Result<Vec<Text>, Unjudgeable> {
+    let encoding =
+        text::encoding(submission.encoding.as_deref()).map_err(|cause| Unjudgeable(cause.to_string()))?;
+    let files = &submission.source.files;
+    let plain = files.iter().filter(|file| not_source::describe(file).is_none());
+    let mut texts: Vec<Text> = plain.map(|file| Text::decode(file, encoding)).collect();
+    if texts.iter().all(|text| languages.for_file(&text.name).is_none()) {
+        texts.extend(files.iter().filter_map(|file| {
+            let text = Text::new(&file.name, notebook::python(file)?);
+            Some(Text { name: format!("{}{}.py", text.folder(), text.stem()), ..text })
+        }));
     }
+    Ok(texts)
 }
 
 impl Text {
     fn decode(file: &SourceFile, encoding: &'static Encoding) -> Self {
-        let (text, used, has_replaced_bytes) = encoding.decode(&file.bytes);
+        let (text, used, has_replaced_bytes) =
+            declared_encoding(file).unwrap_or(encoding).decode(&file.bytes);
         let mut decoded = Self { has_replaced_bytes, ..Self::new(&file.name, unix_lines(&text)) };
         if used != UTF_8 {
             decoded.notes.push(format!("read as {}", used.name()));
@@ -58,18 +67,12 @@ impl Text {
         }
         if has_replaced_bytes {
             decoded.notes.push(format!("bytes that are not {} were replaced", used.name()));
-            // Half of a Shift JIS or GBK character can be a backslash, which would join the next line to a comment.
-            decoded.text = decoded.text.replace("\u{fffd}\\\n", "\u{fffd}\n");
         }
         decoded
     }
 
     pub fn new(name: &str, text: String) -> Self {
         Self { own_name: name.into(), name: name.into(), text, ..Self::default() }
-    }
-
-    fn is_binary(&self) -> bool {
-        self.text.bytes().take(64).any(|byte| byte == 0) || self.text.matches('\0').count() > 8
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,6 +105,7 @@ impl Text {
     /// a file that has them only in literals and comments means them.
     pub fn read_as(&mut self, family: Family) {
         self.code = lexer::code_only(&self.text, family);
+        self.garbled = self.find_garbled(family);
         if matches!(family, Family::Plain | Family::JavaScript) {
             return;
         }
@@ -111,6 +115,41 @@ impl Text {
             self.notes
                 .push("no-break spaces and other invisible characters were read as plain spaces".into());
         }
+    }
+
+    /// Comments do not count, nor do Python's docstrings.
+    fn find_garbled(&self, family: Family) -> Garbled {
+        const REPLACED: char = char::REPLACEMENT_CHARACTER;
+        // UTF-16 without its mark is valid UTF-8, with a zero in every other byte.
+        if self.code.contains('\0') {
+            return Garbled::InCode;
+        } else if !self.has_replaced_bytes {
+            return Garbled::Nowhere;
+        }
+        // Half of a character can be a backslash, which joins lines or hides a closing quote.
+        let joins_lines = family == Family::C && self.text.contains("\u{fffd}\\\n");
+        let of_span = |span: std::ops::Range<usize>| {
+            let (before, token) = (&self.text[..span.start], &self.text[span]);
+            let is_docstring = || {
+                let is_long = token.starts_with("\"\"\"") || token.starts_with("'''");
+                let follows = before.trim_end().chars().next_back();
+                family == Family::Python
+                    && is_long
+                    && !matches!(follows, Some('(' | '[' | ',' | '=' | '+'))
+                    && before.rsplit('\n').next().is_some_and(|line| line.trim().is_empty())
+            };
+            let is_character =
+                token.starts_with('\'') && !matches!(family, Family::Python | Family::JavaScript);
+            match token {
+                _ if !token.contains(REPLACED) || is_docstring() => Garbled::Nowhere,
+                _ if token.starts_with(REPLACED) || is_character || token.contains("\u{fffd}\\") => {
+                    Garbled::InCode
+                }
+                _ => Garbled::InLiteral,
+            }
+        };
+        let spans = lexer::spans(&self.text, family).into_iter().map(of_span);
+        spans.chain(joins_lines.then_some(Garbled::InCode)).max().unwrap_or_default()
     }
 
     fn curly_quote(&self) -> Option<String> {
@@ -132,13 +171,13 @@ impl Text {
         if !self.code.is_empty() {
             program.notes.extend(self.notes.iter().map(|note| format!("{own_name}: {note}")));
             program.compile_hints.extend(self.curly_quote());
-            if self.has_replaced_bytes {
-                let hint = format!(
-                    "{own_name} has bytes that could not be decoded; save it as UTF-8, \
-                     or name its encoding with --encoding (such as windows-1252 or gbk)"
-                );
-                program.compile_hints.push(hint.clone());
-                program.hints.push(hint);
+            if self.garbled >= Garbled::InLiteral {
+                let lack = program.lack.insert(Lack::of_encoding(&own_name));
+                program.hints.push(lack.message.clone());
+            }
+            if self.garbled == Garbled::InCode {
+                program.compile_lack = Some(Lack::of_encoding(&own_name));
+                program.compile_hints.push(Lack::of_encoding(&own_name).message);
             }
         }
         if self.is_unit {
@@ -149,4 +188,26 @@ impl Text {
         }
         program.files.push(SourceFile::new(self.name, self.text));
     }
+}
+
+/// Python lets one of a file's first two lines name its encoding.
+fn declared_encoding(file: &SourceFile) -> Option<&'static Encoding> {
+    static CODING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\A(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+            .expect("the pattern is valid")
+    });
+    file.name.to_lowercase().contains(".py").then_some(())?;
+    let start = String::from_utf8_lossy(&file.bytes[..file.bytes.len().min(1000)]);
+    let name = CODING.captures(&start)?[1].to_lowercase();
+    // Python's names for those that the web knows by others.
+    let name = match name.replace(['-', '_'], "").as_str() {
+        "cp932" => "shift_jis".into(),
+        "cp936" => "gbk".into(),
+        "cp949" => "euc-kr".into(),
+        "cp950" => "big5".into(),
+        "latin9" => "iso-8859-15".into(),
+        _ => name,
+    };
+    let labels = [name.clone(), name.replace('_', "-"), name.replace(['-', '_'], "")];
+    labels.iter().find_map(|label| text::encoding(Some(label)).ok()).map(Encoding::output_encoding)
 }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod data;
+mod generators;
 mod metadata;
 mod scoring;
 mod settings;
@@ -46,11 +47,11 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
         None => (Checker::Tokens, None),
     };
     let statements = statements(root)?;
-    let caveat = ungenerated(original, &tests)?;
+    let missing_tests = missing_tests(original, &tests)?;
     let mut problem = Problem {
         title: metadata.title.or_else(|| title_in(statements.first()?)).unwrap_or_default(),
         statements,
-        caveat,
+        missing_tests,
         limits: metadata.limits,
         checker_args: tests.last().map(|test| test.checker_args.clone()).unwrap_or_default(),
         tests,
@@ -75,10 +76,15 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
 }
 
 /// BAPCtools can leave the secret tests, and their flags too, to be written from `generators.yaml`.
-fn ungenerated(root: &Path, tests: &[Test]) -> Result<Option<String>> {
+fn missing_tests(root: &Path, tests: &[Test]) -> Result<Option<String>> {
     let recipes = root.join("generators/generators.yaml");
-    if !recipes.exists() || !tests.iter().all(Test::is_sample) {
-        return Ok(None);
+    let has_secret = !tests.iter().all(Test::is_sample);
+    if !recipes.exists() {
+        return Ok((!has_secret).then(|| "has only its samples; restore data/secret/".into()));
+    }
+    if has_secret {
+        let absent = generators::absent_test(&recipes, tests)?;
+        return Ok(absent.map(|name| format!("lacks its generated test {name}; run `bt generate`")));
     }
     ensure!(
         !text::read(&recipes, 16 * MIB)?.contains("output_validator_")
@@ -86,7 +92,7 @@ fn ungenerated(root: &Path, tests: &[Test]) -> Result<Option<String>> {
         "{}: holds the validator's flags, and Minos does not run it; run `bt generate` first",
         recipes.display()
     );
-    Ok(Some("only the samples were judged; `bt generate` makes this package's other tests".into()))
+    Ok(Some("has only its samples; `bt generate` makes its other tests".into()))
 }
 
 fn children_of(root: &Path, folders: &[&str]) -> Result<impl Iterator<Item = PathBuf> + use<>> {

@@ -82,14 +82,21 @@ fn ensure_complete(test: &Test, problem: &Problem) -> Result<()> {
     }
 }
 
-/// With no groups declared, each folder is one, and every test is worth the same.
+/// Students have the samples' answers, so samples earn points only where nothing else could.
+fn earns_by_default(group: &str, by_group: &BTreeMap<String, Vec<Test>>) -> bool {
+    group != SAMPLE || by_group.len() == 1
+}
+
+/// With no groups declared, each folder is one, and every test that earns is worth the same.
 fn equal_shares(by_group: &BTreeMap<String, Vec<Test>>) -> Vec<GroupSpec> {
-    let share = FULL_MARKS / by_group.values().map(Vec::len).sum::<usize>() as f64;
+    let earning =
+        |name: &str| if earns_by_default(name, by_group) { by_group[name].len() as f64 } else { 0.0 };
+    let share = FULL_MARKS / by_group.keys().map(|name| earning(name)).sum::<f64>();
     let mut specs: Vec<_> = by_group
-        .iter()
-        .map(|(name, tests)| GroupSpec {
+        .keys()
+        .map(|name| GroupSpec {
             name: name.clone(),
-            points: Some(share * tests.len() as f64),
+            points: Some(share * earning(name)),
             scoring: Scoring::Each,
             ..GroupSpec::default()
         })
@@ -122,7 +129,7 @@ fn complete(mut specs: Vec<GroupSpec>, by_group: &BTreeMap<String, Vec<Test>>) -
             points.is_none_or(|points| (0.0..=1e6).contains(&points)),
             "group `{name}`: give from 0 to 1000000 points"
         );
-        if name == SAMPLE {
+        if !earns_by_default(name, by_group) {
             points.get_or_insert(0.0);
         }
     }

@@ -34,9 +34,19 @@ pub fn read(root: &Path) -> Result<Problem> {
     let mut problem = settings(root, &spec).with_context(|| path.display().to_string())?;
     problem.statements = statements(root)?;
     problem.solutions = solutions(root)?;
-    problem.seed = Lock::read(root)?.unwrap_or_default().seed;
+    let lock = Lock::read(root)?.unwrap_or_default();
     groups::add_tests(&mut problem, root, spec.groups)?;
-    Ok(problem)
+    problem.missing_tests = missing_group(&problem, &lock);
+    Ok(Problem { seed: lock.seed, ..problem })
+}
+
+/// A copy of a problem may lack its hidden folders, which its lock still lists.
+fn missing_group(problem: &Problem, lock: &Lock) -> Option<String> {
+    let mut locked = lock.hashes().into_keys().filter_map(|test| Some(test.split_once('/')?.0));
+    let gone = locked.find(|name| problem.groups.iter().all(|group| group.name != *name))?;
+    Some(format!(
+        "lacks tests/{gone}/, which tests.lock lists; restore it, or run `minos gen` if it was removed on purpose"
+    ))
 }
 
 fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
@@ -116,8 +126,11 @@ fn solutions(root: &Path) -> Result<Vec<Solution>> {
     for folder in files::children(&root.join("solutions"))?.into_iter().filter(|path| path.is_dir()) {
         let label = files::name_of(&folder);
         let Some((_, verdict)) = LABELS.iter().find(|(known, _)| *known == label) else {
-            let nearest = text::nearest(&label, LABELS.map(|(known, _)| known)).unwrap_or_default();
-            bail!("{}: is not a label; did you mean `{nearest}`?", folder.display());
+            bail!(
+                "{}: is not a label; {}",
+                folder.display(),
+                text::suggest(&label, LABELS.map(|(known, _)| known))
+            );
         };
         solutions.extend(files::children(&folder)?.into_iter().map(|path| Solution {
             name: format!("{label}/{}", files::name_of(&path)),

@@ -1,12 +1,16 @@
 //! Whether an attempt was late, and what that costs.
 
+mod policy;
+
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::assignment::{Adjustment, Base, Due, Policy};
+use self::policy::Base;
+pub use self::policy::{Due, Exception, Percent, Policy};
 use super::intake::{Attempt, Time};
+use crate::files::text::count;
 
 const HOUR: u64 = 3600;
 const DAY: u64 = 24 * HOUR;
@@ -24,6 +28,8 @@ pub struct Lateness {
     pub words: String,
     /// `None` where it depends on a time that the platform does not give.
     pub percent: Option<f64>,
+    /// The deadline and how the percentage comes about, in sentences for the student.
+    pub reason: String,
 }
 
 impl Policy {
@@ -31,14 +37,33 @@ impl Policy {
         self.per_day.0 > 0.0 || self.per_hour.0 > 0.0 || self.grace.is_some() || self.cutoff.is_some()
     }
 
-    /// Each day or hour counts once it has begun.
-    fn percent(&self, late: Duration) -> f64 {
-        if self.cutoff.is_some_and(|cutoff| late > cutoff.0) {
-            return 100.0;
+    /// The percentage and its reason. Each day or hour counts once it has begun.
+    fn cost(&self, late: Duration, decided: Option<Percent>) -> (f64, String) {
+        let base = if self.of == Base::Weight { "the problem's points" } else { "the score" };
+        if let Some(Percent(percent)) = decided {
+            return (percent, format!("Your teacher set the penalty to {percent}% of {base}."));
+        } else if let Some(cutoff) = self.cutoff.filter(|cutoff| late > cutoff.0) {
+            return (
+                100.0,
+                format!("Work that is more than {} late earns nothing.", roughly(cutoff.0).trim()),
+            );
         }
-        let begun = |unit: u64| late.as_secs().div_ceil(unit) as f64;
-        let percent = self.flat.0 + self.per_day.0 * begun(DAY) + self.per_hour.0 * begun(HOUR);
-        percent.min(self.max.map_or(100.0, |max| max.0))
+        let timed = |rate: f64, seconds: u64, unit: &str| {
+            let begun = late.as_secs().div_ceil(seconds);
+            (rate * begun as f64, format!("{rate}% for each {unit} begun ({})", count(begun as usize, unit)))
+        };
+        let flat = (self.flat.0, format!("{}% for any late work", self.flat.0));
+        let terms = [flat, timed(self.per_day.0, DAY, "day"), timed(self.per_hour.0, HOUR, "hour")];
+        let (sum, most) = (terms.iter().map(|term| term.0).sum::<f64>(), self.max.map_or(100.0, |max| max.0));
+        let terms: Vec<String> = terms.into_iter().filter(|term| term.0 > 0.0).map(|term| term.1).collect();
+        let capped = if sum > most { format!(", but at most {most}%") } else { String::new() };
+        let percent = (sum.min(most) * 1e6).round() / 1e6;
+        match terms.is_empty() {
+            true => (0.0, "That costs nothing.".into()),
+            false => {
+                (percent, format!("The penalty is {percent}% of {base}: {}{capped}.", terms.join(", and ")))
+            }
+        }
     }
 
     /// The points that `percent` takes from a score out of `weight`.
@@ -54,24 +79,46 @@ impl Rules {
     }
 
     /// `None` for an attempt that was on time, as far as anyone knows.
-    pub fn lateness(&self, attempt: &Attempt, adjustment: &Adjustment) -> Option<Lateness> {
-        let decided = adjustment.late_penalty.map(|percent| percent.0);
-        let (Some(time), Some(due)) = (attempt.time, adjustment.due.or(self.due)) else {
-            let is_extended = adjustment.due.is_some() || adjustment.extension.is_some();
+    pub fn lateness(&self, attempt: &Attempt, exception: Exception) -> Option<Lateness> {
+        let (Some(time), Some(due)) = (attempt.time, self.deadline(exception)) else {
+            let is_extended = exception.due.is_some() || exception.extension.is_some();
             let is_free = self.policy == Policy::default();
-            let is_known = is_free || !(is_extended || self.policy.needs_times());
-            let percent = decided.or(is_known.then(|| self.policy.percent(Duration::ZERO)));
-            let is_late = attempt.marked_late || decided.is_some_and(|percent| percent > 0.0);
-            return is_late.then(|| Lateness { words: "marked late".into(), percent });
+            let is_known =
+                exception.penalty.is_some() || is_free || !(is_extended || self.policy.needs_times());
+            let cost = is_known.then(|| self.policy.cost(Duration::ZERO, exception.penalty));
+            let (percent, reason) = cost.unzip();
+            let is_late = attempt.marked_late || exception.penalty.is_some_and(|percent| percent.0 > 0.0);
+            let reason = format!("It is marked as late. {}", reason.unwrap_or_default());
+            return is_late.then(|| Lateness { words: "marked late".into(), percent, reason });
         };
-        let due = self.instant(due.clock, due.offset.map(TimeZone::fixed).as_ref());
-        let since_due =
-            Duration::from_secs(u64::try_from(self.exact(time).as_second() - due.as_second()).ok()?);
-        let late = since_due.checked_sub(adjustment.extension.map_or(Duration::ZERO, |span| span.0))?;
-        (late > self.policy.grace.map_or(Duration::ZERO, |span| span.0)).then(|| Lateness {
-            words: format!("{} late", roughly(late)),
-            percent: Some(decided.unwrap_or_else(|| self.policy.percent(late))),
+        let late = Duration::from_secs(u64::try_from(self.exact(time).as_second() - due.as_second()).ok()?);
+        (late > self.policy.grace.map_or(Duration::ZERO, |span| span.0)).then(|| {
+            let (words, (percent, cost)) =
+                (format!("{} late", roughly(late)), self.policy.cost(late, exception.penalty));
+            let reason =
+                format!("Your deadline was {}, so this is {words}. {cost}", self.show(Time::Exact(due)));
+            Lateness { words, percent: Some(percent), reason }
         })
+    }
+
+    pub fn costs_points(&self) -> bool {
+        self.due.is_some() && self.policy != Policy::default()
+    }
+
+    /// The last moment at which one student's work is on time.
+    pub fn last_moment(&self, exception: Exception) -> Option<Timestamp> {
+        let grace = self.policy.grace.map_or(Duration::ZERO, |span| span.0);
+        Some(self.deadline(exception)?.checked_add(grace).unwrap_or(Timestamp::MAX))
+    }
+
+    /// One student's deadline, with any extension.
+    pub fn deadline(&self, exception: Exception) -> Option<Timestamp> {
+        let due = exception.due.or(self.due)?;
+        let due = self.instant(due.clock, due.offset.map(TimeZone::fixed).as_ref());
+        Some(
+            due.checked_add(exception.extension.map_or(Duration::ZERO, |span| span.0))
+                .unwrap_or(Timestamp::MAX),
+        )
     }
 
     /// A time on the assignment's clock.
@@ -123,8 +170,9 @@ mod tests {
     fn percent(policy: &str, adjustment: &str, time: Option<&str>) -> Option<Option<f64>> {
         let time =
             time.map(|time| time.parse().map_or_else(|_| Time::Local(time.parse().unwrap()), Time::Exact));
-        let attempt = Attempt { time, marked_late: time.is_none(), uploads: Vec::new() };
-        rules(policy).lateness(&attempt, &toml::from_str(adjustment).unwrap()).map(|late| late.percent)
+        let attempt = Attempt { time, marked_late: time.is_none(), ..Attempt::default() };
+        let adjustment: crate::class::assignment::Adjustment = toml::from_str(adjustment).unwrap();
+        rules(policy).lateness(&attempt, adjustment.exception()).map(|late| late.percent)
     }
 
     #[test]

@@ -1,0 +1,87 @@
+//! A deadline and what lateness costs, as they are typed.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use toml::value::Datetime;
+
+use crate::files::spec::Span;
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    pub grace: Option<Span>,
+    pub flat: Percent,
+    pub per_day: Percent,
+    pub per_hour: Percent,
+    pub max: Option<Percent>,
+    pub cutoff: Option<Span>,
+    pub of: Base,
+}
+
+/// What a penalty is a percentage of.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Base {
+    #[default]
+    Score,
+    Weight,
+}
+
+/// How one student's terms differ from the others'.
+#[derive(Clone, Copy, Default)]
+pub struct Exception {
+    pub due: Option<Due>,
+    pub extension: Option<Span>,
+    /// In place of the policy.
+    pub penalty: Option<Percent>,
+}
+
+/// Written with its sign, since a bare 0.1 might mean a tenth or a thousandth.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Percent(pub f64);
+
+impl Percent {
+    pub fn parse(text: &str) -> Option<Self> {
+        let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
+        number.filter(|number| (0.0..=100.0).contains(number)).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Percent {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let percent = Self::parse(&String::deserialize(deserializer).unwrap_or_default());
+        percent.ok_or_else(|| D::Error::custom(r#"expected a percentage up to 100, such as "10%""#))
+    }
+}
+
+/// A date with its time of day, and perhaps an offset; quoted or not.
+#[derive(Clone, Copy)]
+pub struct Due {
+    pub clock: jiff::civil::DateTime,
+    pub offset: Option<jiff::tz::Offset>,
+}
+
+impl<'de> Deserialize<'de> for Due {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let typed = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Datetime(typed) => Some(typed),
+            other => other.as_str().and_then(|text| text.parse().ok()),
+        };
+        let due = typed.and_then(Self::from_toml);
+        due.ok_or_else(|| D::Error::custom("expected a date and a time, such as 2027-01-08T23:59:00+01:00"))
+    }
+}
+
+impl Due {
+    fn from_toml(typed: Datetime) -> Option<Self> {
+        typed.date.and(typed.time)?;
+        let offset = match typed.offset {
+            Some(toml::value::Offset::Custom { minutes }) => {
+                Some(jiff::tz::Offset::from_seconds(i32::from(minutes) * 60).ok()?)
+            }
+            Some(toml::value::Offset::Z) => Some(jiff::tz::Offset::UTC),
+            None => None,
+        };
+        Some(Self { clock: Datetime { offset: None, ..typed }.to_string().parse().ok()?, offset })
+    }
+}
