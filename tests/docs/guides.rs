@@ -112,6 +112,13 @@ fn teacher(terminal: &mut Terminal, heading: &str) {
             "gc.xls",
             "Last Name\tFirst Name\tUsername\tHW [Total Pts: 10 Score] |66\nA\tA\tana\t\nB\tB\tbo\t\n",
         ),
+        "Brightspace" => (
+            "submissions.zip",
+            ["1-7 - Ana Lee - Jan 7, 2027 810 PM/a.py", "2-7 - Bo Kim - Jan 7, 2027 810 PM/a.py"],
+            "grades.csv",
+            "Username,Last Name,First Name,HW Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n\
+             #ana,Lee,Ana,,#\n#bo,Kim,Bo,,#\n",
+        ),
         _ => ("submissions.zip", ["ana/maze_a.py", "bo/maze_a.py"], "roster.csv", "id\nana\nbo\n"),
     };
     desk.write(download, zip(&files.map(|name| (name, solution("maze-a")))));

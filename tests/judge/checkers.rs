@@ -95,7 +95,7 @@ fn a_faulty_checker_is_a_judge_error_also_in_json() {
         ("1 // 0", "ZeroDivisionError"),
         ("def", "does not compile"),
         ("say('score.txt', 'lots'); exit(42)", "`lots`"),
-        ("say('score.txt', '51'); exit(42)", "51 points"),
+        ("say('score.txt', '101'); exit(42)", "101 points"),
     ] {
         let desk = with_checker(body);
         desk.write("a.py", SUM_PY);

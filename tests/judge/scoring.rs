@@ -45,12 +45,12 @@ fn the_first_failure_in_test_order_decides_whatever_the_jobs() {
 }
 
 #[test]
-fn without_groups_each_test_at_any_depth_earns_an_equal_share() {
+fn without_groups_each_test_but_the_samples_earns_an_equal_share() {
     if lacks("python3") {
         return;
     }
     let desk = problem("", &[("1", "x"), ("deep/er/1", "y"), ("sample/1", "z")]);
     assert_eq!(judge(&desk, &[])["score"], json!(100));
     desk.write_all(&[("p/tests/0.in", "wrong"), ("p/tests/0.out", "right")]);
-    assert_eq!(judge(&desk, &[])["score"], json!(75));
+    assert_eq!(judge(&desk, &[])["score"], json!(66.666667));
 }

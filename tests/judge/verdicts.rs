@@ -51,7 +51,7 @@ fn the_exit_status_tells_accepted_from_rejected_from_broken() {
     let desk = desk();
     desk.write_all(&[("right.py", SUM_PY), ("wrong.py", "print(3)")]);
     desk.minos(&["judge", "sum", "right.py"]).exits(0).says("100/100");
-    desk.minos(&["judge", "sum", "wrong.py"]).exits(1).says("50/100").says("40 2").says("- 42").says("+ 3");
+    desk.minos(&["judge", "sum", "wrong.py"]).exits(1).says(" 0/100").says("40 2").says("- 42").says("+ 3");
     desk.minos(&["judge", "sum", "absent.py"]).exits(2).says("absent.py");
     desk.minos(&["judge", "sum", "right.py", "--lang", "cobol"]).exits(2).says("cobol").says("python");
     desk.minos(&["judge", "maze", "right.py"]).exits(2).says("did you mean `maze-");

@@ -175,7 +175,7 @@ fn tests_and_flags_that_are_still_to_be_generated_are_not_passed_over() {
     }
     let desk = package(NEW, &[("sample/1", "1\n")]);
     desk.write_all(&[("p/generators/generators.yaml", "data: {}"), ("a.py", ECHO)]);
-    desk.minos(&["judge", "p", "a.py"]).exits(0).says("only the samples were judged");
+    desk.minos(&["judge", "p", "a.py"]).exits(0).says("has only its samples");
     desk.write("p/generators/generators.yaml", "test_group.yaml: {output_validator_args: [case_sensitive]}");
     desk.minos(&["judge", "p", "a.py"]).exits(2).says("bt generate");
 }
@@ -222,5 +222,5 @@ fn a_package_with_constants_keeps_its_validator_and_its_caveat() {
     ]);
     let judgement = desk.judge("p", "a.py", ECHO);
     assert_verdict(&judgement, "WA");
-    assert!(judgement["notes"].to_string().contains("only the samples"), "{judgement:#}");
+    assert!(judgement["notes"].to_string().contains("only its samples"), "{judgement:#}");
 }

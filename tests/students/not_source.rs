@@ -18,11 +18,11 @@ fn each_kind_is_named_whatever_its_extension() {
         ("c.py", b"{\\rtf1\\ansi print(1)}", "is a rich text"),
         ("a.out", b"\x7fELF\x02\x01\x01\0", "is an executable"),
         ("a.exe", b"MZ\x90\0\x03\0", "is an executable"),
-        ("a.ipynb", b"{\"cells\": []}", "is a Jupyter notebook"),
-        ("d.py", &unmarked, "is a binary file, or UTF-16 without its mark"),
+        ("a.ipynb", b"{\"cells\": []}", "is a notebook with no Python code"),
     ] {
         teacher.judge(name, bytes).refused().says(&format!("{name}: {kind}"));
     }
+    teacher.judge("d.py", &unmarked).verdict("CE").says("--encoding");
     teacher.judge("a.zip", zip(&[("hw/a.exe", b"MZ\x90\0")])).refused().says("hw/a.exe: is an executable");
     teacher.judge("b.zip", zip(&[(".DS_Store", "x")])).refused().says("is empty");
 }

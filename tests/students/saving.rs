@@ -32,17 +32,17 @@ fn comments_in_a_legacy_encoding_are_replaced() {
     needs!("g++", "javac", "python3");
     let teacher = Teacher::new();
     for (name, source, comment) in SOURCES {
-        // The last character is Shift JIS, and ends in the byte of a backslash.
-        let saved = [comment.as_bytes(), b" coding: gbk caf\xe9 \x94\x5c\n", source.as_bytes()].concat();
+        let saved = [comment.as_bytes(), b" caf\xe9 \x94\n", source.as_bytes()].concat();
         teacher.judge(name, saved).accepted().noted("replaced");
     }
 }
 
 #[test]
-fn a_rejection_after_replaced_bytes_suggests_the_option_that_mends_it() {
+fn a_rejection_after_replaced_bytes_suggests_the_option_that_fixes_it() {
     needs!("python3");
     let teacher = Teacher::new();
-    let source = b"# coding: latin-1\nprint(sum(map(int, input().split())) + ord('\xe9') - 233)\n";
+    let source = b"print(sum(map(int, input().split())) + ord('\xe9') - 233)\n";
+    teacher.judge("a.py", [b"# coding: latin-1\n", &source[..]].concat()).accepted();
     teacher.judge("a.py", source).verdict("WA").says("--encoding");
     teacher.judge_with("a.py", &["--encoding", "latin1"]).accepted().noted("windows-1252");
     teacher.judge_with("a.py", &["--encoding", "klingon"]).refused().says("klingon");

@@ -206,6 +206,8 @@ fn declared_encoding(file: &SourceFile) -> Option<&'static Encoding> {
         "cp949" => "euc-kr".into(),
         "cp950" => "big5".into(),
         "latin9" => "iso-8859-15".into(),
+        // The web reads ASCII as Windows-1252.
+        "ascii" | "usascii" => "utf-8".into(),
         _ => name,
     };
     let labels = [name.clone(), name.replace('_', "-"), name.replace(['-', '_'], "")];
