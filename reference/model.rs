@@ -89,7 +89,7 @@ pub fn answer<P: Puzzle>(question: &Question) -> Result<String, String> {
         "solve" => solve(&puzzle()?, format),
         "check" => check(&puzzle()?, format, accept, question.output, question.answer).to_string(),
         "shrink" => shrink(&puzzle()?, question.input),
-        "scene" => illustrate(&puzzle()?, format, question.output, options.flag("search")),
+        "scene" => illustrate(&puzzle()?, format, accept, question.output, options.flag("search")),
         verb => {
             return Err(format!(
                 "unknown verb {}; use generate, validate, solve, check, shrink or scene",

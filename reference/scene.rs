@@ -8,6 +8,7 @@
 //! | `frame ROWS COLUMNS CAPTION` | Starts a picture, a grid of bare floor. The lines up to the next `frame` belong to it. Frames are read in order, like a comic strip. |
 //! | `cell ROW COLUMN ROLE LABEL` | One cell. The [role](Role) is `wall`, `floor`, `start`, `goal`, `tile` or `blank`. |
 //! | `level COLUMN VALUE CAPACITY` | A vessel that stands in this column and holds `VALUE` out of `CAPACITY`. |
+//! | `target VALUE` | The level that one of the vessels is to reach. |
 //! | `wave ROW COLUMN ROW COLUMN …` | Cells that the search visits in one step. Waves come in the order of the search. |
 //! | `route ROW COLUMN ROW COLUMN …` | Every cell of a walk, first to last. It may cross itself. |
 //! | `fault ROW COLUMN ROW COLUMN` | An illegal step from the first cell to the second, which may lie just off the grid: in row 0, say. |
@@ -95,6 +96,11 @@ impl Frame {
     /// Stands a vessel in a column, counted from 0, filled to `value` out of `capacity`.
     pub fn level(&mut self, column: usize, value: usize, capacity: usize) {
         self.shapes += &format!("level {} {value} {capacity}\n", column + 1);
+    }
+
+    /// Marks on the vessels the level that one of them is to reach.
+    pub fn target(&mut self, value: usize) {
+        self.shapes += &format!("target {value}\n");
     }
 
     /// Adds a `route` or a `wave`.

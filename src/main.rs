@@ -1,6 +1,7 @@
 //! The `minos` command. `docs/architecture.md` says what each folder does.
 
 mod author;
+mod base;
 mod class;
 mod cli;
 mod contest;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::check::{Accept, Verdict, check};
 use super::format::Format;
 use super::replay::{Claim, Fault, FaultKind, Length, replay};
 use crate::scene::Frame;
@@ -14,11 +15,17 @@ const MOST_SEARCH_FRAMES: usize = 12;
 
 /// Draws the route in `output`. Where a well-formed output has none, or `search` is set and there
 /// is no output, it draws the solver's.
-pub fn illustrate<P: Puzzle>(puzzle: &P, format: Format, output: &str, search: bool) -> String {
-    let story = match (output.trim_ascii(), search) {
+pub fn illustrate<P: Puzzle>(
+    puzzle: &P,
+    format: Format,
+    accept: Accept,
+    output: &str,
+    search: bool,
+) -> String {
+    let story = match (output, search) {
         ("", false) => Story::new(),
         ("", true) => Story::of_solver(puzzle),
-        _ => Story::of_output(puzzle, format, output),
+        _ => Story::of_output(puzzle, format, accept, output),
     };
     match puzzle.place(&puzzle.start()) {
         Some(start) => draw_walk(puzzle, start, &story, search),
@@ -34,19 +41,26 @@ struct Story<P: Puzzle> {
     skipped: usize,
     ending: String,
     fault: Option<FaultKind<P::Move>>,
+    /// Whether a well-formed output is wrong as a whole, as a false `NO` or a wrong count is.
+    is_false: bool,
 }
 
 impl<P: Puzzle> Story<P> {
     fn new() -> Self {
-        Story { steps: VecDeque::new(), skipped: 0, ending: String::new(), fault: None }
+        Story { steps: VecDeque::new(), skipped: 0, ending: String::new(), fault: None, is_false: false }
     }
 
-    fn of_output(puzzle: &P, format: Format, output: &str) -> Self {
+    fn of_output(puzzle: &P, format: Format, accept: Accept, output: &str) -> Self {
         let mut story = Self::new();
         match replay(puzzle, format, output, |action, state| story.add(action, state)) {
             Ok(Claim::Route(length)) => story.ending = format!("the route {length}"),
-            Ok(_) => return Self::of_solver(puzzle),
-            Err(Fault { message, kind }) => (story.ending, story.fault) = (message, Some(kind)),
+            Ok(_) => story = Self::of_solver(puzzle),
+            Err(Fault { message, kind }) => return Story { ending: message, fault: Some(kind), ..story },
+        }
+        let answer = format.write(puzzle, puzzle.search(|_, _| {}).as_ref());
+        if let Verdict::Wrong(why) | Verdict::Partial(_, why) = check(puzzle, format, accept, output, &answer)
+        {
+            (story.ending, story.is_false) = (why.replace(';', ","), true);
         }
         story
     }
@@ -75,6 +89,7 @@ impl<P: Puzzle> Story<P> {
     /// Marks the fault, if there is one, on the picture of the last state.
     fn mark_fault(&self, frame: &mut Frame, walker: Option<Cell>) {
         match &self.fault {
+            None if self.is_false => frame.fault(None, None),
             None => {}
             Some(FaultKind::Illegal(action)) => {
                 let is_named = |way: &Direction| way.to_string() == action.to_string();

@@ -107,6 +107,7 @@ impl Puzzle for Jugs {
         for (jug, &level) in levels.iter().enumerate() {
             frame.level(jug, level, self.capacities[jug]);
         }
+        frame.target(self.target);
         frame
     }
 

@@ -8,23 +8,24 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 
 use super::answers;
+use crate::base::parallel::{cores, map_in_parallel, try_in_parallel};
 use crate::files;
 use crate::files::cache::Key;
-use crate::judge::{Case, Data, Event, Events, Tools, cores, map_in_parallel, try_in_parallel};
+use crate::judge::{Case, Data, Event, Events, Programs};
 use crate::problem::Test;
 use crate::problem::lock::{self, Lock};
 
 /// Every test as its recipe makes it now, or as it was typed; all of them valid.
 pub struct TestSet<'a> {
-    tools: &'a Tools,
+    programs: &'a Programs,
     tests: Vec<Made<'a>>,
     /// Generated tests whose recipes are gone, and whose files nobody has edited since.
     leftovers: Vec<&'a Test>,
 }
 
+/// It holds no open file, so that there can be any number of tests.
 struct Made<'a> {
     test: &'a Test,
-    case: Case,
     input_hash: String,
     hash: String,
 }
@@ -34,12 +35,12 @@ pub(super) fn hash_of(case: &Case) -> Result<String> {
 }
 
 impl<'a> TestSet<'a> {
-    pub fn make(tools: &'a Tools, events: Events) -> Result<Self> {
-        let problem = &*tools.problem;
+    pub fn make(programs: &'a Programs, events: Events) -> Result<Self> {
+        let problem = &*programs.problem;
         let locked = Lock::read(&problem.root)?.unwrap_or_default();
         let is_leftover = |test: &Test| {
             let is_unedited = |hash: &String| {
-                tools.case(test).and_then(|case| hash_of(&case)).is_ok_and(|now| now == *hash)
+                programs.maker().case(test).and_then(|case| hash_of(&case)).is_ok_and(|now| now == *hash)
             };
             test.recipe.is_none() && locked.generated.get(&test.name).is_some_and(is_unedited)
         };
@@ -47,11 +48,11 @@ impl<'a> TestSet<'a> {
             problem.tests.iter().partition(|test| is_leftover(test));
         let done = AtomicUsize::new(0);
         let tests = try_in_parallel(&tests, cores(), |&test| {
-            let made = make_one(tools, test);
+            let made = make_one(programs, test);
             events(Event::Preparing { done: done.fetch_add(1, Ordering::Relaxed) + 1, total: tests.len() });
             made
         })?;
-        Ok(Self { tools, tests, leftovers })
+        Ok(Self { programs, tests, leftovers })
     }
 
     /// Each test whose input an earlier one has too, with that one.
@@ -70,11 +71,12 @@ impl<'a> TestSet<'a> {
 
     /// The typed-in answers that the solver contradicts, as after an edit of the input. They are never overwritten.
     pub fn doubtful_answers(&self) -> Vec<String> {
-        let problem = &self.tools.problem;
-        let can_compare = self.tools.can_solve() && self.needs_answers() && problem.passes.is_none();
-        let doubts = map_in_parallel(&self.tests, cores(), |Made { test, case, .. }| {
+        let problem = &self.programs.problem;
+        let can_compare = self.programs.can_solve() && self.needs_answers() && problem.passes.is_none();
+        let doubts = map_in_parallel(&self.tests, cores(), |Made { test, .. }| {
             (can_compare && test.recipe.is_none() && test.answer.is_some()).then_some(())?;
-            let difference = answers::difference_from_solver(self.tools, test, case);
+            let difference = case_of(self.programs, test)
+                .and_then(|case| answers::difference_from_solver(self.programs, test, &case));
             let why = difference.unwrap_or_else(|error| Some(format!("{error:#}")))?;
             Some(format!("test {}: {why}; {}", test.name, answers::REMEDY))
         });
@@ -83,7 +85,7 @@ impl<'a> TestSet<'a> {
 
     /// How the recipes and the files differ from the lock.
     pub fn differences(&self) -> Result<Vec<String>> {
-        let Some(locked) = Lock::read(&self.tools.problem.root)? else {
+        let Some(locked) = Lock::read(&self.programs.problem.root)? else {
             return Ok(vec![format!("{}: is missing", lock::FILE)]);
         };
         let mut locked = locked.hashes();
@@ -94,7 +96,7 @@ impl<'a> TestSet<'a> {
             let difference = match locked.remove(&test.name) {
                 None => "is not in the lock",
                 Some(known) if known != hash && test.recipe.is_some() => "is now generated differently",
-                Some(known) if *known != hash_of(&self.tools.case(test)?)? => "has been edited",
+                Some(known) if *known != hash_of(&self.programs.maker().case(test)?)? => "has been edited",
                 Some(_) if is_stored && !has_files => "lacks a file",
                 Some(_) => continue,
             };
@@ -106,7 +108,7 @@ impl<'a> TestSet<'a> {
 
     /// Brings the problem's own folder up to date, and returns how many files changed.
     pub fn write_in_place(&self) -> Result<usize> {
-        let root = &self.tools.problem.root;
+        let root = &self.programs.problem.root;
         let mut changed = 0;
         for made in &self.tests {
             // A test that is not to be stored, but has files all the same, is judged from them.
@@ -124,7 +126,7 @@ impl<'a> TestSet<'a> {
 
     /// Writes the whole problem to `out`, with every test as files.
     pub fn write_copy(&self, out: &Path) -> Result<()> {
-        let problem = &self.tools.problem;
+        let problem = &self.programs.problem;
         ensure!(
             files::children(out)?.is_empty() || out.join(lock::FILE).exists(),
             "{}: holds other files; choose a new or empty folder",
@@ -142,8 +144,9 @@ impl<'a> TestSet<'a> {
             "{}: holds other tests; choose a new or empty folder",
             out.display()
         );
-        if problem.is_native() {
-            problem.copy_without(&self.leftover_files(), out)?;
+        if problem.native {
+            let tests = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]).flatten();
+            problem.copy_without(&tests.collect(), out)?;
         }
         self.tests.iter().try_for_each(|made| self.write_test(made, out).map(drop))?;
         self.lock().write(out)
@@ -153,30 +156,35 @@ impl<'a> TestSet<'a> {
         self.leftovers.iter().flat_map(|test| [&test.input, &test.answer]).flatten().collect()
     }
 
-    fn write_test(&self, Made { test, case, .. }: &Made, root: &Path) -> Result<usize> {
-        let problem = &self.tools.problem;
-        let write = |known: &Option<PathBuf>, extension: &str, data: &Data| -> Result<usize> {
-            let name = match known {
-                Some(path) if problem.is_native() => files::relative(path, &problem.root),
-                _ => format!("tests/{}.{extension}", test.name),
-            };
-            let path = root.join(name);
-            if path.exists() && self.tools.test_file(&path)?.hash()? == data.hash()? {
-                return Ok(0);
-            }
-            data.save(&path).map(|()| 1)
+    /// An old answer goes before a new input comes. An input alone is answered by the solver, so
+    /// an interruption at any moment leaves a sound test.
+    fn write_test(&self, Made { test, .. }: &Made, root: &Path) -> Result<usize> {
+        let (problem, case) = (&self.programs.problem, case_of(self.programs, test)?);
+        let path_of = |known: &Option<PathBuf>, extension: &str| match known {
+            Some(path) if problem.native => root.join(files::relative(path, &problem.root)),
+            _ => root.join(format!("tests/{}.{extension}", test.name)),
         };
-        let answers = if self.needs_answers() { write(&test.answer, "ans", &case.answer)? } else { 0 };
-        Ok(write(&test.input, "in", &case.input)? + answers)
+        let holds = |path: &Path, data: &Data| -> Result<bool> {
+            Ok(path.exists() && self.programs.maker().test_file(path)?.hash()? == data.hash()?)
+        };
+        let (input, answer) = (path_of(&test.input, "in"), path_of(&test.answer, "ans"));
+        let new_input = !holds(&input, &case.input)?;
+        let new_answer = self.needs_answers() && !holds(&answer, &case.answer)?;
+        if new_input && new_answer && answer.exists() {
+            fs::remove_file(&answer).with_context(|| format!("{}: cannot be replaced", answer.display()))?;
+        }
+        new_input.then(|| case.input.save(&input)).transpose()?;
+        new_answer.then(|| case.answer.save(&answer)).transpose()?;
+        Ok(usize::from(new_input) + usize::from(new_answer))
     }
 
     fn needs_answers(&self) -> bool {
-        self.tools.problem.interactor.is_none()
+        self.programs.problem.interactor.is_none()
     }
 
     fn lock(&self) -> Lock {
         let mut lock = Lock::default();
-        lock.seed.clone_from(&self.tools.problem.seed);
+        lock.seed.clone_from(&self.programs.problem.seed);
         for made in &self.tests {
             let table = if made.test.recipe.is_some() { &mut lock.generated } else { &mut lock.typed };
             table.insert(made.test.name.clone(), made.hash.clone());
@@ -185,13 +193,19 @@ impl<'a> TestSet<'a> {
     }
 }
 
-fn make_one<'a>(tools: &Tools, test: &'a Test) -> Result<Made<'a>> {
-    let case = match test.recipe {
-        Some(_) => tools.case(&Test { input: None, answer: None, ..test.clone() })?,
-        None => tools.case(test)?,
-    };
-    tools
+/// The test as its recipe makes it now, which after the first time comes from the cache.
+fn case_of(programs: &Programs, test: &Test) -> Result<Case> {
+    match test.recipe {
+        Some(_) => programs.maker().case(&Test { input: None, answer: None, ..test.clone() }),
+        None => programs.maker().case(test),
+    }
+}
+
+fn make_one<'a>(programs: &Programs, test: &'a Test) -> Result<Made<'a>> {
+    let case = case_of(programs, test)?;
+    programs
+        .maker()
         .ensure_valid(test, &case.input)
-        .with_context(|| format!("{}, test {}", tools.problem.name, test.name))?;
-    Ok(Made { test, input_hash: case.input.hash()?, hash: hash_of(&case)?, case })
+        .with_context(|| format!("{}, test {}", programs.problem.name, test.name))?;
+    Ok(Made { test, input_hash: case.input.hash()?, hash: hash_of(&case)? })
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::generate::hash_of;
 use crate::files::text;
-use crate::judge::{Case, Data, Prepared};
+use crate::judge::{Case, Data, Snapshot};
 use crate::problem::lock::Lock;
 use crate::problem::{Group, Problem};
 
@@ -24,7 +24,7 @@ pub fn group_for<'a>(problem: &'a Problem, name: Option<&str>) -> Result<&'a Gro
         "{0}: is bundled or zipped, so no test can be added; work on a folder, such as `minos new DIR --from {0}` makes",
         problem.name
     );
-    ensure!(problem.is_native(), "{}: a package is never changed; add the test by hand", problem.name);
+    ensure!(problem.native, "{}: a package is never changed; add the test by hand", problem.name);
     let Some(name) = name else { return problem.groups.last().context("the problem has no groups") };
     let names = problem.groups.iter().map(|group| group.name.as_str());
     problem
@@ -35,10 +35,10 @@ pub fn group_for<'a>(problem: &'a Problem, name: Option<&str>) -> Result<&'a Gro
 }
 
 /// Writes `STEM-HASH.in` and its answer into the group's folder, and enters them in the lock if there is one.
-pub fn add_test(prepared: &Prepared, group: &Group, stem: &str, input: &str) -> Result<Saved> {
-    let (tools, problem, input) = (&prepared.tools, prepared.problem(), Data::from(input));
+pub fn add_test(snapshot: &Snapshot, group: &Group, stem: &str, input: &str) -> Result<Saved> {
+    let (programs, problem, input) = (&snapshot.source, snapshot.original(), Data::from(input));
     let (hash, size) = (input.hash()?, input.size()?);
-    for (test, case) in problem.tests.iter().zip(&prepared.cases) {
+    for (test, case) in problem.tests.iter().zip(snapshot.cases.iter()) {
         if case.input.size()? == size && case.input.hash()? == hash {
             return Ok(Saved::Already(test.name.clone()));
         }
@@ -52,13 +52,16 @@ pub fn add_test(prepared: &Prepared, group: &Group, stem: &str, input: &str) -> 
         bail!("{}: holds another input; rename that test", file("in").display());
     }
     let lock = Lock::read(&problem.root)?;
-    let answer = problem.interactor.is_none().then(|| tools.solve(&input)).transpose()?;
+    let answer = problem.interactor.is_none().then(|| programs.maker().solve(&input)).transpose()?;
     // An input with no answer yet is a sound test, so an interruption leaves the problem whole.
     input.save(&file("in"))?;
     answer.as_ref().map(|answer| answer.save(&file("ans"))).transpose()?;
     if let Some(mut lock) = lock {
-        let answer = if answer.is_some() { tools.test_file(&file("ans"))? } else { "".into() };
-        lock.typed.insert(name.clone(), hash_of(&Case { input: tools.test_file(&file("in"))?, answer })?);
+        let answer = if answer.is_some() { programs.maker().test_file(&file("ans"))? } else { "".into() };
+        lock.typed.insert(
+            name.clone(),
+            hash_of(&Case { input: programs.maker().test_file(&file("in"))?, answer })?,
+        );
         lock.write(&problem.root)?;
     }
     Ok(Saved::As(name))

@@ -2,26 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::assignment::Credit;
 use super::grade::Outcome;
-use super::plan::{self, Candidate, Found, Plan};
+use super::plan::{Candidate, Found, Plan};
 use super::records::{Record, Records};
+use super::spool::Spool;
 use super::{Class, Concern, Member, Progress, credit};
+use crate::base::Blame;
+use crate::base::parallel::map_in_parallel;
 use crate::files::cache::Key;
-use crate::judge::{Extent, Judge, Judgement, Options, map_in_parallel};
-use crate::language::{Submission, Unjudgeable};
+use crate::judge::{Access, Snapshot};
+use crate::judge::{Extent, Judge, Judgement, Options};
+use crate::language::Program;
 use crate::problem::Verdict;
-use crate::queue::{Packed, Queue, Seat, Urgency};
+use crate::queue::{Queue, Slot, Urgency};
 
-pub struct Bench<'a> {
+pub struct Grader<'a> {
     pub class: &'a Class,
     pub judge: &'a Judge,
     pub queue: &'a Queue,
     /// One for each of the assignment's tasks.
-    pub problems: Vec<Packed>,
+    pub problems: Vec<Snapshot>,
     pub records: &'a Records,
+    pub spool: Spool,
     pub jobs: usize,
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
@@ -31,8 +36,7 @@ pub struct Job<'a> {
     pub record: String,
     pub task: usize,
     pub language: &'a str,
-    member: &'a Member,
-    candidate: &'a Candidate<'a>,
+    found: &'a Found,
 }
 
 /// What the judging of a class came to.
@@ -82,14 +86,15 @@ impl Judged<'_> {
     }
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Grader<'a> {
     /// With `regrade`, everything is judged afresh, into records that nobody else shares.
     pub fn judge_all(&self, plans: &'a [Plan<'a>], regrade: bool) -> Result<Judged<'a>> {
         let names = self.names(plans)?;
         let jobs = self.jobs(plans, &names, regrade);
         let is_due = |job: &&Job| {
             // The machine may have been fixed since.
-            let is_unsure = |it: Record| it.judgement.verdict == Verdict::Je || it.judgement.lack.is_some();
+            let is_unsure =
+                |it: Record| matches!(it.judgement.blame(), Some(Blame::Problem | Blame::Machine));
             regrade || self.records.get(&job.record).is_none_or(is_unsure)
         };
         let due: Vec<&Job> = jobs.iter().filter(is_due).collect();
@@ -127,24 +132,23 @@ impl<'a> Bench<'a> {
     }
 
     /// Waits for room to judge in. Grading gives way to any contest that shares its workers.
-    fn seat(&self, job: &Job) -> Seat {
-        self.queue.seat(&self.problems[job.task].needs(job.language), Urgency::Spare)
+    fn slot(&self, job: &Job) -> Slot {
+        self.queue.slot(&self.problems[job.task].needs(job.language), Urgency::Spare)
     }
 
-    pub fn submission(&self, job: &Job) -> Result<Submission> {
-        let submission =
-            self.class.submission(job.member, job.candidate.attempt, job.task, self.judge.languages())?;
-        ensure!(
-            job.candidate.program.as_ref().is_ok_and(|found| found.hash == plan::hash(&submission)),
-            "its files changed while the class was being graded; run again"
-        );
-        Ok(submission)
+    pub fn program(&self, job: &Job) -> Result<Program> {
+        self.spool.get(&job.found.spooled)
+    }
+
+    /// What students may see.
+    pub fn access(&self) -> Access {
+        Access::to_tests(self.class.assignment.show_hidden)
     }
 
     fn names(&self, plans: &[Plan]) -> Result<Names> {
-        let task = |(index, problem): (usize, &Packed)| {
+        let task = |(index, problem): (usize, &Snapshot)| {
             let settings = format!("{:?}", (self.options(index, 1).extent, self.judge.isolation()));
-            Ok(Key::new().with(env!("CARGO_PKG_VERSION")).with(problem.fingerprint()?).with(settings))
+            Ok(Key::new().with(env!("CARGO_PKG_VERSION")).with(problem.name()).with(settings))
         };
         let mut toolchains = BTreeMap::new();
         for found in plans.iter().flat_map(|plan| plan.candidates.iter().flatten()).flat_map(|it| &it.program)
@@ -178,8 +182,7 @@ impl<'a> Bench<'a> {
                         record,
                         task,
                         language: &found.language,
-                        member,
-                        candidate,
+                        found,
                     });
                 }
             }
@@ -193,21 +196,20 @@ impl<'a> Bench<'a> {
 
     fn options(&self, task: usize, jobs: usize) -> Options {
         let extent = if self.credit(task) == Credit::Test { Extent::All } else { Extent::Scoring };
-        Options { jobs, extent, only: None }
+        Options { jobs, extent, only: None, reader: Some(self.access()) }
     }
 
     /// Returns an outcome only where there is no judgement to store. An error is the grading folder's.
     fn judge_and_store(&self, job: &Job, tests_at_once: usize) -> Result<Option<Outcome>> {
-        let (mut seat, options) = (self.seat(job), self.options(job.task, tests_at_once));
-        let record = self.submission(job).and_then(|submission| {
-            let judgement = seat.judge(&self.problems[job.task], &submission, &options)?;
-            let program = self.judge.languages().examine(&submission)?;
+        let (mut slot, options) = (self.slot(job), self.options(job.task, tests_at_once));
+        let record = self.program(job).and_then(|program| {
+            let judgement = slot.judge(&self.problems[job.task], &program, &options)?;
             Ok(Record::new(judgement, &program, self.judge.languages().get(&program.language)?))
         });
         match record {
             Ok(record) => self.records.put(&job.record, &record).map(|()| None),
-            Err(cause) if cause.is::<Unjudgeable>() => {
-                Ok(Some(Outcome::Unjudgeable(plan::without_flags(&cause.to_string()))))
+            Err(cause) if Blame::of(&cause) == Blame::Files => {
+                Ok(Some(Outcome::Unjudgeable(cause.to_string())))
             }
             Err(cause) => Ok(Some(Outcome::Fault(format!("{cause:#}")))),
         }
@@ -250,12 +252,13 @@ impl<'a> Bench<'a> {
                 .records
                 .get(&job.record)
                 .ok_or_else(|| anyhow::anyhow!("its stored judgement was lost; run again"))?;
-            let submission = self.submission(job)?;
+            let program = self.program(job)?;
             let only = Some(self.timed_out_tests(job, &record.judgement));
-            let (mut seat, problem) = (self.seat(job).alone(), &self.problems[job.task]);
-            let again = seat.judge(problem, &submission, &Options { jobs: 1, extent: Extent::All, only })?;
+            let (mut slot, problem) = (self.slot(job).alone(), &self.problems[job.task]);
+            let again =
+                slot.judge(problem, &program, &Options { jobs: 1, extent: Extent::All, only, reader: None })?;
             if again.tests.iter().any(|test| test.verdict != Verdict::Tle) || again.verdict == Verdict::Je {
-                let alone = seat.judge(problem, &submission, &self.options(job.task, 1))?;
+                let alone = slot.judge(problem, &program, &self.options(job.task, 1))?;
                 if alone.verdict == Verdict::Je
                     || self.share(job, &alone)? >= self.share(job, &record.judgement)?
                 {

@@ -133,7 +133,10 @@ fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
         let is_imported = |file: &HandedFile| {
             let own_name = without_counter(file_name(&file.name));
             let stem = own_name.split('.').next().unwrap_or_default();
-            is_jvm(&file.name) == is_jvm(name) && !is_side_file(&file.name) && imported.contains(stem)
+            // A data file is named in quotes, perhaps after its folder.
+            let is_named = |quote: &char| source.contains(&format!("{own_name}{quote}"));
+            own_name.contains('.') && ['"', '\''].iter().any(is_named)
+                || is_jvm(&file.name) == is_jvm(name) && !is_side_file(&file.name) && imported.contains(stem)
         };
         taken.extend(others.extract_if(.., |file| is_imported(&files[*file])));
         next += 1;

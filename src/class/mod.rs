@@ -24,6 +24,7 @@ mod shrinking;
 #[cfg(test)]
 mod shuffled;
 pub mod similar;
+mod spool;
 pub mod terminal;
 mod upload;
 mod warnings;

@@ -1,15 +1,18 @@
 //! What is to be judged for each student: which attempts can count, and which files make each program.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
 use super::assignment::Task;
 use super::intake::{self, Attempt, HandedFile, Platform};
+use super::judging::Grader;
 use super::late::Lateness;
 use super::matching::{self, Match, Matches, Sought};
 use super::{Class, Member};
 use crate::files::cache::Key;
 use crate::files::text;
-use crate::language::{Languages, Source, SourceFile, Submission};
+use crate::language::{Languages, Program, Source, SourceFile, Submission};
 
 pub struct Plan<'a> {
     pub member: &'a Member,
@@ -32,6 +35,8 @@ pub struct Found {
     pub language: String,
     /// Of all that the student's side brings to a judgement.
     pub hash: String,
+    /// Where the examined program is in the spool.
+    pub spooled: Range<u64>,
     /// Whether it is online text, whose language had to be told from the code.
     pub is_inferred: bool,
 }
@@ -44,8 +49,13 @@ struct Loaded {
 }
 
 impl Class {
-    /// Reads one member's files, and keeps only what describes them.
-    pub fn plan<'a>(&self, member: &'a Member, languages: &Languages) -> Plan<'a> {
+    /// Reads and examines one member's files. A dry run has no grader, and keeps no program.
+    pub(super) fn plan<'a>(
+        &self,
+        member: &'a Member,
+        languages: &Languages,
+        grader: Option<&Grader>,
+    ) -> Plan<'a> {
         let tasks = &self.assignment.tasks;
         let mut plan =
             Plan { member, candidates: tasks.iter().map(|_| Vec::new()).collect(), unused: Vec::new() };
@@ -69,36 +79,28 @@ impl Class {
                     Ok(Loaded { matches, .. }) if matches.each[index] == Match::Nothing => continue,
                     Ok(Loaded { files, matches, .. }) => {
                         let found = &matches.each[index];
-                        (
-                            chosen_names(files, found),
-                            self.assemble(member, &tasks[index], files, found, languages),
-                        )
+                        (chosen_names(files, found), self.assemble(member, files, found))
                     }
                     Err(cause) => (Vec::new(), Err(anyhow::anyhow!("{cause:#}"))),
                 };
                 let is_inferred = loaded.as_ref().is_ok_and(|loaded| loaded.is_inferred);
-                let program = submission.map(|(submission, language)| Found {
-                    language,
-                    hash: hash(&submission),
-                    is_inferred,
+                let program = submission.and_then(|submission| {
+                    let mut program = match grader {
+                        Some(grader) => grader.problems[index].examine(&submission)?,
+                        None => languages.examine(&submission)?,
+                    };
+                    if submission.language.is_none() {
+                        settle_language(&mut program, &tasks[index], languages)?;
+                    }
+                    let spooled = grader.map(|grader| grader.spool.put(&program)).transpose()?;
+                    let (hash, spooled) = (hash(&submission), spooled.unwrap_or_default());
+                    Ok(Found { language: program.language, hash, spooled, is_inferred })
                 });
-                let program = program.map_err(|cause| without_flags(&format!("{cause:#}")));
+                let program = program.map_err(|cause| format!("{cause:#}"));
                 candidates.push(Candidate { attempt, lateness: lateness.clone(), files, program });
             }
         }
         plan
-    }
-
-    /// Reads a planned program again.
-    pub(super) fn submission(
-        &self,
-        member: &Member,
-        attempt: &Attempt,
-        task: usize,
-        languages: &Languages,
-    ) -> Result<Submission> {
-        let Loaded { files, matches, .. } = self.load(member, attempt, languages)?;
-        Ok(self.assemble(member, &self.assignment.tasks[task], &files, &matches.each[task], languages)?.0)
     }
 
     fn load(&self, member: &Member, attempt: &Attempt, languages: &Languages) -> Result<Loaded> {
@@ -120,15 +122,8 @@ impl Class {
         Ok(Loaded { files, matches, is_inferred })
     }
 
-    /// The submission for one problem, and its language.
-    fn assemble(
-        &self,
-        member: &Member,
-        task: &Task,
-        files: &[HandedFile],
-        found: &Match,
-        languages: &Languages,
-    ) -> Result<(Submission, String)> {
+    /// The submission for one problem.
+    fn assemble(&self, member: &Member, files: &[HandedFile], found: &Match) -> Result<Submission> {
         let Match::Found { own, helpers } = found else {
             let doubtful = text::shorten(&chosen_names(files, found).join(", "), 200);
             anyhow::bail!("no file is clearly for this problem, but one of these may be: {doubtful}");
@@ -142,34 +137,29 @@ impl Class {
         }
         // A helper may be another problem's solution, with an entry point of its own.
         let entry = (own.len() == 1 && !helpers.is_empty()).then(|| chosen[0].name.clone());
-        let mut submission = Submission {
+        Ok(Submission {
             source: Source::from_files(chosen)?,
             language: member.adjustment.language.clone(),
             entry,
             encoding: member.adjustment.encoding.clone().or_else(|| self.assignment.encoding.clone()),
-        };
-        let language = allowed_language(&mut submission, task, languages)?;
-        Ok((submission, language))
+        })
     }
 }
 
 /// A `.py` file runs under PyPy where that is allowed and CPython is not.
-fn allowed_language(submission: &mut Submission, task: &Task, languages: &Languages) -> Result<String> {
-    let language = languages.get(&languages.examine(submission)?.language)?;
-    let Some(allowed) = task.languages.as_ref().filter(|_| submission.language.is_none()) else {
-        return Ok(language.id.clone());
+fn settle_language(program: &mut Program, task: &Task, languages: &Languages) -> Result<()> {
+    let language = languages.get(&program.language)?;
+    let Some(allowed) = task.languages.as_ref().filter(|allowed| !allowed.contains(&language.id)) else {
+        return Ok(());
     };
-    if allowed.contains(&language.id) {
-        return Ok(language.id.clone());
-    }
     let allowed: Vec<_> = allowed.iter().flat_map(|id| languages.get(id)).collect();
     let Some(twin) = allowed.iter().find(|other| other.extensions.first() == language.extensions.first())
     else {
         let names: Vec<&str> = allowed.iter().map(|language| language.name.as_str()).collect();
         anyhow::bail!("written in {}, but this problem takes only {}", language.name, names.join(", "));
     };
-    submission.language = Some(twin.id.clone());
-    Ok(twin.id.clone())
+    program.language.clone_from(&twin.id);
+    Ok(())
 }
 
 fn names<'a>(files: &[HandedFile], indices: impl IntoIterator<Item = &'a usize>) -> Vec<String> {
@@ -207,14 +197,6 @@ fn drop_counters(files: &mut [SourceFile]) {
     }
 }
 
-pub(super) fn hash(Submission { source, language, entry, encoding }: &Submission) -> String {
+fn hash(Submission { source, language, entry, encoding }: &Submission) -> String {
     Key::new().with(format!("{:?}", (language, entry, encoding))).with_files(&source.files).hex()
-}
-
-/// Drops a remedy that needs a flag of `minos judge`; here the assignment file has that job.
-pub(super) fn without_flags(message: &str) -> String {
-    match message.rsplit_once("; ") {
-        Some((cause, remedy)) if remedy.contains("--entry") || remedy.contains("--lang") => cause.to_owned(),
-        _ => message.to_owned(),
-    }
 }

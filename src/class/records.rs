@@ -1,6 +1,7 @@
 //! Judgements kept in the grading folder, each named by a hash of all that made it.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -8,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Grade;
 use crate::files::{KIB, atomic};
+use crate::judge::Judgement;
 use crate::judge::shrink::Counterexample;
-use crate::judge::{Judgement, TestResult};
 use crate::language::{Language, Program};
 
 /// How many characters of source a page shows.
@@ -36,6 +37,9 @@ pub struct Listing {
 pub struct Search {
     pub from_hidden_tests: bool,
     pub found: Option<Counterexample>,
+    /// The class's `--budget` at the time.
+    #[serde(default)]
+    pub budget: Duration,
 }
 
 impl Record {
@@ -43,21 +47,25 @@ impl Record {
         let is_code =
             |name: &str| language.owns(name) || [".c", ".h", ".hpp"].iter().any(|end| name.ends_with(end));
         let mut room = SHOWN_SOURCE;
-        let source = program.files.iter().filter(|file| is_code(&file.name)).map(|file| {
-            let text = crate::files::text::shorten(&String::from_utf8_lossy(&file.bytes), room);
-            room = room.saturating_sub(text.len());
-            Listing { name: file.name.clone(), text }
-        });
+        let source =
+            program.files.iter().filter(|file| is_code(&file.name) && !file.name.starts_with(".minos/")).map(
+                |file| {
+                    let text = crate::files::text::shorten(&String::from_utf8_lossy(&file.bytes), room);
+                    room = room.saturating_sub(text.len());
+                    Listing { name: file.name.clone(), text }
+                },
+            );
         Self { judgement, source: source.collect(), repeated: false, search: None }
     }
 
     /// The search that a page may use: none that started from hidden tests, unless those are shown.
     pub fn search(&self, show_hidden: bool) -> Option<&Search> {
-        self.search.as_ref().filter(|search| search.from_hidden_tests == show_hidden)
+        // One without a budget is from a version whose inputs could owe something to hidden tests.
+        self.search.as_ref().filter(|it| it.from_hidden_tests == show_hidden && !it.budget.is_zero())
     }
 
-    pub fn counterexample(&self, show_hidden: bool) -> Option<&TestResult> {
-        Some(&self.search(show_hidden)?.found.as_ref()?.result)
+    pub fn counterexample(&self, show_hidden: bool) -> Option<&Counterexample> {
+        self.search(show_hidden)?.found.as_ref()
     }
 }
 

@@ -7,12 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::grade::{self, Outcome};
-use super::judging::Bench;
+use super::judging::Grader;
 use super::output::{Folder, Output, Written};
 use super::plan::{Candidate, Plan};
+use super::spool::Spool;
 use super::{Class, Grade, Move, Status};
-use crate::judge::{Event, Judge, map_in_parallel, shrink};
-use crate::queue::{Packed, Queue};
+use crate::base::parallel::map_in_parallel;
+use crate::judge::Snapshot;
+use crate::judge::{Event, shrink};
+use crate::queue::Queue;
 
 pub struct Settings<'a> {
     pub out: &'a Path,
@@ -76,27 +79,29 @@ pub fn run(
     for problem in unexplained {
         let name = &problem.problem().name;
         progress(Progress::Warning(format!(
-            "{name} has no public test, so feedback cannot show a failure; put some in tests/sample/, or give --show-hidden"
+            "{name} has no public test, so feedback cannot show a failure; put some in tests/sample/, list generator calls under [stress], or give --show-hidden"
         )));
     }
-    let bench = Bench { class, judge, queue, problems, records: &records, jobs: settings.jobs, progress };
+    let spool = Spool(judge.cache().temporary_file()?.into());
+    let grader =
+        Grader { class, judge, queue, problems, spool, records: &records, jobs: settings.jobs, progress };
 
     let chosen = class.chosen(&settings.only);
     progress(Progress::Stage("reading submissions", chosen.len()));
     let plans: Vec<Plan> = map_in_parallel(&chosen, settings.jobs, |member| {
         progress(Progress::Step);
-        class.plan(member, judge.languages())
+        class.plan(member, judge.languages(), Some(&grader))
     });
-    let judged = bench.judge_all(&plans, regrade)?;
+    let judged = grader.judge_all(&plans, regrade)?;
     let grade =
         |plan: &Plan| Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it));
     let fresh: Vec<Grade> = plans.iter().map(grade).collect();
-    let mut grades = if regrade { with_the_rest(class, judge, &fresh, &before) } else { fresh.clone() };
+    let mut grades = if regrade { with_the_rest(&grader, &fresh, &before) } else { fresh.clone() };
 
     let (since_last_run, own_grades) = (grade::moves(&before, &grades), grades.clone());
     let by_upload = class.upload.as_ref().map(|upload| upload.reconcile(&mut grades)).unwrap_or_default();
     let changes = Changes { since_last_run, by_upload };
-    let output = Output::new(&bench, &folder, &grades);
+    let output = Output::new(&grader, &folder, &grades);
     let gradebooks = output.write_gradebooks()?;
     records.put_grades(&own_grades)?;
     progress(Progress::Written(&changes));
@@ -108,11 +113,10 @@ pub fn run(
         Ok([vec![output.write_overview(&changes)?], gradebooks.clone(), output.pack_feedback()?].concat())
     };
     let mut files = write_feedback(to_write().collect())?;
-    let shrunk = bench.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
-    if !shrunk.found.is_empty() {
-        files = write_feedback(
-            to_write().filter(|grade| grade.records().any(|it| shrunk.found.contains(it))).collect(),
-        )?;
+    let shrunk = grader.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
+    let was_searched = |record: &String| shrunk.found.contains(record) || shrunk.fruitless.contains(record);
+    if !shrunk.found.is_empty() || !shrunk.fruitless.is_empty() {
+        files = write_feedback(to_write().filter(|grade| grade.records().any(was_searched)).collect())?;
     }
     if !regrade {
         output.remove_stale(&files);
@@ -134,22 +138,23 @@ fn prepare(
     seed: Option<&String>,
     queue: &Queue,
     progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Vec<Packed>> {
+) -> Result<Vec<Snapshot>> {
     progress(Progress::Stage("preparing tests", class.assignment.tasks.len()));
     let prepare = |task: &super::assignment::Task| {
         let mut problem = task.problem.clone();
         if let Some(seed) = seed {
             problem.reseed(seed)?;
         }
-        let prepared = queue.prepare(problem, &|_: Event| ()).with_context(|| task.name.clone());
+        let snapshot = queue.snapshot(problem, &|_: Event| ()).with_context(|| task.name.clone());
         progress(Progress::Step);
-        prepared
+        snapshot
     };
     class.assignment.tasks.iter().map(prepare).collect()
 }
 
-fn has_only_secrets(problem: &Packed) -> bool {
-    !shrink::has_fresh_inputs(&problem.tools) && problem.problem().tests.iter().all(|test| !test.public)
+fn has_only_secrets(problem: &Snapshot) -> bool {
+    !shrink::has_fresh_inputs(&problem.programs, false)
+        && problem.problem().tests.iter().all(|test| !test.public)
 }
 
 fn has_problems_of(class: &Class, grade: &Grade) -> bool {
@@ -158,11 +163,11 @@ fn has_problems_of(class: &Class, grade: &Grade) -> bool {
 }
 
 /// After a regrade, everyone else keeps the row that they had, even if their files have changed or gone.
-fn with_the_rest(class: &Class, judge: &Judge, fresh: &[Grade], before: &[Grade]) -> Vec<Grade> {
-    let mut grades = before.to_vec();
+fn with_the_rest(grader: &Grader, fresh: &[Grade], before: &[Grade]) -> Vec<Grade> {
+    let (class, mut grades) = (grader.class, before.to_vec());
     if grades.is_empty() {
         let waiting = |_, _: &Candidate| Outcome::Fault("not judged yet; run without --only".into());
-        let plans = class.members.iter().map(|member| class.plan(member, judge.languages()));
+        let plans = class.members.iter().map(|member| class.plan(member, grader.judge.languages(), None));
         grades = plans.map(|plan| Grade::new(&class.assignment, &plan, waiting)).collect();
     }
     let places: HashMap<String, usize> =

@@ -6,86 +6,96 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::judging::{Bench, Job};
+use super::judging::{Grader, Job};
 use super::records::Search;
 use super::{Grade, Progress};
-use crate::judge::{map_in_parallel, shrink};
+use crate::base::parallel::map_in_parallel;
+use crate::judge::shrink;
 use crate::problem::Verdict;
 use crate::queue::Urgency;
 
 /// Less finds nothing, so a crowded budget serves some programs now and the rest on the next run.
 const SHORTEST_TURN: Duration = Duration::from_secs(2);
+/// Or a sixth of the budget, if that is more.
 const LONGEST_TURN: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Shrunk {
     /// The records that gained a counterexample.
     pub found: HashSet<String>,
+    /// Those that were searched in vain.
+    pub fruitless: HashSet<String>,
     /// How many programs the budget did not reach.
     pub left: usize,
 }
 
-impl Bench<'_> {
+impl Grader<'_> {
     pub fn shrink_all(&self, jobs: &[Job], grades: &[Grade], budget: Duration) -> Result<Shrunk> {
-        let due = if budget.is_zero() { Vec::new() } else { self.unexplained(jobs, grades) };
+        let due = if budget.is_zero() { Vec::new() } else { self.unexplained(jobs, grades, budget) };
         (self.progress)(Progress::Stage("shrinking failures", due.len()));
         let (start, waiting) = (Instant::now(), AtomicUsize::new(due.len()));
         let slots = self.queue.slots().max(1);
         let results = map_in_parallel(&due, slots, |job| {
             let rounds = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(slots);
             let left = budget.saturating_sub(start.elapsed());
-            let turn = left.div_f64(rounds as f64).clamp(SHORTEST_TURN, LONGEST_TURN).min(left);
-            let found = (turn >= SHORTEST_TURN.min(budget / 2)).then(|| self.search_and_store(job, turn));
+            let turn =
+                left.div_f64(rounds as f64).clamp(SHORTEST_TURN, LONGEST_TURN.max(budget / 6)).min(left);
+            let found =
+                (turn >= SHORTEST_TURN.min(budget / 2)).then(|| self.search_and_store(job, turn, budget));
             (self.progress)(Progress::Step);
             found
         });
         let mut shrunk = Shrunk::default();
         for (job, found) in due.iter().zip(results) {
             match found.transpose()? {
-                Some(found) => shrunk.found.extend(found.then(|| job.record.clone())),
+                Some(true) => drop(shrunk.found.insert(job.record.clone())),
+                Some(false) => drop(shrunk.fruitless.insert(job.record.clone())),
                 None => shrunk.left += 1,
             }
         }
         Ok(shrunk)
     }
 
-    /// The failures that count and have had no search. Those with nothing else to show go first.
-    fn unexplained<'a>(&self, jobs: &'a [Job<'a>], grades: &[Grade]) -> Vec<&'a Job<'a>> {
+    /// The failures that count and have had no search, or a fruitless one on a smaller budget.
+    /// Those with nothing else to show go first.
+    fn unexplained<'a>(&self, jobs: &'a [Job<'a>], grades: &[Grade], budget: Duration) -> Vec<&'a Job<'a>> {
         let counted: HashSet<&String> = grades.iter().flat_map(Grade::records).collect();
         let urgency = |job: &'a Job<'a>| {
             let record = self.records.get(&job.record)?;
             let failure = record.judgement.first_failure()?;
-            let is_due = record.search(self.class.assignment.show_hidden).is_none();
+            let is_due = record
+                .search(self.class.assignment.show_hidden)
+                .is_none_or(|it| it.found.is_none() && it.budget < budget);
             // A program that is only slow passes every small input.
             is_due.then_some(((failure.verdict == Verdict::Tle, failure.public), job))
         };
         let can_shrink = |job: &&Job| {
             let problem = &self.problems[job.task];
             counted.contains(&job.record)
-                && shrink::has_fresh_inputs(&problem.tools)
-                && self.queue.can_run(&problem.needs_to_shrink(job.language))
+                && shrink::has_fresh_inputs(&problem.programs, self.class.assignment.show_hidden)
+                && self.queue.can_run(&problem.needs_to_search(job.language))
         };
         let mut due: Vec<_> = jobs.iter().filter(can_shrink).filter_map(urgency).collect();
         due.sort_by_key(|(urgency, _)| *urgency);
         due.into_iter().map(|(_, job)| job).collect()
     }
 
-    fn search_and_store(&self, job: &Job, turn: Duration) -> Result<bool> {
+    fn search_and_store(&self, job: &Job, turn: Duration, budget: Duration) -> Result<bool> {
         let from_hidden_tests = self.class.assignment.show_hidden;
         let Some(mut record) = self.records.get(&job.record) else { return Ok(false) };
         // The grade stands without it, so a fault here is only mentioned, and the search is tried again next time.
         let problem = &self.problems[job.task];
-        let mut seat = self.queue.seat(&problem.needs_to_shrink(job.language), Urgency::Spare);
-        let found =
-            match self.submission(job).and_then(|it| seat.shrink(problem, &it, turn, from_hidden_tests)) {
-                Ok(found) => found,
-                Err(cause) => {
-                    (self.progress)(Progress::Warning(format!("a failure could not be shrunk: {cause:#}")));
-                    return Ok(false);
-                }
-            };
+        let mut slot = self.queue.slot(&problem.needs_to_search(job.language), Urgency::Spare);
+        let found = match self.program(job).and_then(|it| slot.shrink(problem, &it, turn, from_hidden_tests))
+        {
+            Ok(found) => found,
+            Err(cause) => {
+                (self.progress)(Progress::Warning(format!("a failure could not be shrunk: {cause:#}")));
+                return Ok(false);
+            }
+        };
         let is_found = found.is_some();
-        record.search = Some(Search { from_hidden_tests, found });
+        record.search = Some(Search { from_hidden_tests, found, budget });
         self.records.put(&job.record, &record).map(|()| is_found)
     }
 }

@@ -21,7 +21,7 @@ pub fn found(class: &Class) -> String {
 pub fn dry_run(class: &Class, only: &[usize], languages: &Languages) -> String {
     let (mut lines, mut doubtful) = (Vec::new(), 0);
     for member in class.chosen(only) {
-        let (student, plan) = (&member.student, class.plan(member, languages));
+        let (student, plan) = (&member.student, class.plan(member, languages, None));
         lines.push(name(&student.name, &student.id));
         let mut say = |line: String| lines.push(format!("    {line}"));
         let open = member.concerns.iter().filter(|it| class.assignment.settlement_of(&it.cause).is_none());

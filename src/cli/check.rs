@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::flags::{ProblemArg, Sandboxing};
 use super::{Status, output};
 use crate::files;
-use crate::judge::{self, Case, Data, Tools};
+use crate::judge::{self, Case, Data, Programs};
 use crate::problem::{TEST_FILE_LIMIT, Test};
 use crate::report::terminal;
 
@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let judge = args.sandboxing.judge()?;
-    let tools = judge.tools(args.problem.load()?);
+    let programs = judge.programs(args.problem.load()?);
     let read = |path: &Path| {
         // A pipe, as in `<(./solve)`, can be read only once.
         let data = if path.is_file() {
@@ -33,19 +33,19 @@ pub fn run(args: Args) -> Result<Status> {
         } else {
             files::read(path, TEST_FILE_LIMIT)?.into()
         };
-        if tools.problem.exact_data { Ok(data) } else { judge::clean(data, judge.cache()) }
+        if programs.problem.exact_data { Ok(data) } else { judge::clean(data, judge.cache()) }
     };
     let (input, output): (Data, Data) = (read(&args.input)?, read(&args.output)?);
-    let test = test_of(&tools, &args.input);
+    let test = test_of(&programs, &args.input);
     let answer = match ["ans", "out"]
         .map(|extension| args.input.with_extension(extension))
         .iter()
         .find(|path| is_answer(path, &args.output))
     {
         Some(path) => read(path)?,
-        None => solve(&tools, &test, &input).with_context(|| args.input.display().to_string())?,
+        None => solve(&programs, &test, &input).with_context(|| args.input.display().to_string())?,
     };
-    let ruling = tools.check(&test, &Case { input, answer }, &output)?;
+    let ruling = programs.checker().check(&test, &Case { input, answer }, &output)?;
     output::print(&terminal::ruling(&ruling, &test))?;
     Ok(if ruling.accepted { Status::Success } else { Status::Rejected })
 }
@@ -61,20 +61,20 @@ fn same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// One of the problem's own inputs is checked under its group's flags.
-fn test_of(tools: &Tools, input: &Path) -> Test {
-    let own = tools
+fn test_of(programs: &Programs, input: &Path) -> Test {
+    let own = programs
         .problem
         .tests
         .iter()
         .find(|test| test.input.as_deref().is_some_and(|path| same_file(path, input)));
-    let fresh = tools.fresh_test();
+    let fresh = programs.fresh_test();
     own.map_or(fresh.clone(), |own| Test { checker_args: own.checker_args.clone(), ..fresh })
 }
 
-fn solve(tools: &Tools, test: &Test, input: &Data) -> Result<Data> {
-    ensure!(tools.can_solve(), "has no answer, and the problem has no solver; put a .ans file beside it");
-    if let Some(why) = tools.validate(test, input)? {
+fn solve(programs: &Programs, test: &Test, input: &Data) -> Result<Data> {
+    ensure!(programs.can_solve(), "has no answer, and the problem has no solver; put a .ans file beside it");
+    if let Some(why) = programs.maker().validate(test, input)? {
         bail!("is not a valid input: {why}");
     }
-    tools.solve(input)
+    programs.maker().solve(input)
 }

@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{Status, output};
+use crate::base::Blame;
+use crate::base::parallel::{cores, map_in_parallel};
 use crate::files::cache::Cache;
 use crate::files::text;
-use crate::judge::{cores, map_in_parallel};
-use crate::language::{Builder, Language, Languages, MissingToolchain};
+use crate::language::{Builder, Language, Languages};
 use crate::report::terminal::style::{BAD, FAINT, GOOD, STRONG, WARN, paint};
 use crate::sandbox::{Isolation, LevelReport, Sandbox};
 
@@ -92,7 +93,7 @@ fn check(builder: &Builder, language: &Language) -> Checkup {
         name: language.name.clone(),
         status: match &failure {
             None => Health::Ok,
-            Some(error) if error.is::<MissingToolchain>() => Health::Missing,
+            Some(error) if Blame::of(&error) == Blame::Machine => Health::Missing,
             Some(_) => Health::Broken,
         },
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),

@@ -36,18 +36,23 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let is_svg = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     ensure!(is_svg, "{}: pictures are SVG; give a name that ends in .svg", args.out.display());
-    let tools = args.sandboxing.judge()?.tools(args.problem.load()?);
+    let programs = args.sandboxing.judge()?.programs(args.problem.load()?);
     let input = &text::read(&args.input, FILE_LIMIT)?;
     let ask = |question: Question| {
-        tools.ask(question)?.map_err(|why| anyhow!("{}: is not a valid input: {why}", args.input.display()))
+        programs
+            .model()
+            .ask(question)?
+            .map_err(|why| anyhow!("{}: is not a valid input: {why}", args.input.display()))
     };
     let output = &match &args.output {
-        Some(path) => text::read(path, FILE_LIMIT)?,
+        // An empty file is a wrong output, where no text at all stands for none.
+        Some(path) => text::read(path, FILE_LIMIT)? + "\n",
         // With no output, a scene of the search has the solver's route.
         None if args.no_route || args.animate => String::new(),
         None => ask(Question { verb: "solve", input, ..Question::default() })?,
     };
-    let options: &[&str] = if args.animate { &["search"] } else { &[] };
+    let options =
+        &[programs.model().scene_options(), Vec::from_iter(args.animate.then_some("search"))].concat();
     let scene = ask(Question { verb: "scene", options, input, output, answer: "" })?;
     atomic::write(&args.out, if args.animate { picture::animation(&scene)? } else { picture::svg(&scene)? })?;
     output::print(&format!("wrote {}\n", text::printable_line(&args.out.to_string_lossy())))?;

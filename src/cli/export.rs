@@ -72,11 +72,11 @@ pub fn run(args: Args) -> Result<Status> {
             )?;
         }
         Kind::Student => {
-            let prepared = {
+            let snapshot = {
                 let progress = Progress::new();
-                args.sandboxing.judge()?.prepare(problem, &|event| progress.follow(event))?
+                args.sandboxing.judge()?.snapshot(problem, &|event| progress.follow(event))?
             };
-            if let Some(obstacle) = student::write(&prepared, args.with_checker, out)? {
+            if let Some(obstacle) = student::write(&snapshot, args.with_checker, out)? {
                 output::warning(&format!("students must compare outputs by hand: {obstacle}"));
             }
         }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
+use crate::base::{Blame, Fault};
 use crate::class::intake::Platform;
 use crate::files;
-use crate::judge::{self, Judge};
-use crate::language::{Source, Submission, Unjudgeable};
+use crate::judge::Judge;
+use crate::language::{Source, Submission};
 use crate::problem::{self, Problem};
 
 /// The greatest `--jobs` or `--workers`.
@@ -64,13 +65,17 @@ impl SourceArgs {
         })
     }
 
-    /// Puts the source's path before an error that is about the source.
+    /// Gives an error that is about the source its path, and the remedy that a flag offers.
     pub fn named_in(&self, error: anyhow::Error) -> anyhow::Error {
-        // The message about a lone file starts with its name already.
-        if error.is::<Unjudgeable>() && !error.to_string().starts_with(&files::name_of(&self.source)) {
-            return error.context(self.source.display().to_string());
+        let fault = Fault::of(&error);
+        match fault.blame {
+            // The message about a lone file starts with its name already.
+            Blame::Files if fault.message.starts_with(&files::name_of(&self.source)) => {
+                anyhow!(fault.with_flags())
+            }
+            Blame::Files => anyhow!("{}: {}", self.source.display(), fault.with_flags()),
+            _ => error,
         }
-        error
     }
 }
 
@@ -117,7 +122,7 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs.map_or_else(judge::cores, usize::from)
+        self.jobs.map_or_else(crate::base::parallel::cores, usize::from)
     }
 }
 

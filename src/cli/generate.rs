@@ -30,12 +30,12 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = args.seed.load(&args.problem.problem)?;
     let name = text::printable_line(&problem.name);
     ensure!(
-        problem.is_native() || args.out.is_some(),
+        problem.native || args.out.is_some(),
         "{name}: a package has no lock and is never changed; `--out DIR` writes its tests"
     );
-    let tools = args.sandboxing.judge()?.tools(problem);
+    let programs = args.sandboxing.judge()?.programs(problem);
     let progress = Progress::new();
-    let tests = TestSet::make(&tools, &|event| progress.follow(event))?;
+    let tests = TestSet::make(&programs, &|event| progress.follow(event))?;
     drop(progress);
     for (test, twin) in tests.duplicates() {
         output::warning(&format!("test {test} has the same input as {twin}; change one of them"));
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
             "{name}: wrote {count} to {}\n",
             text::printable_line(&out.to_string_lossy())
         ))?;
-    } else if tools.problem.unpacked.is_none() && args.seed.seed.is_none() {
+    } else if programs.problem.unpacked.is_none() && args.seed.seed.is_none() {
         let changed = text::count(tests.write_in_place()?, "file");
         output::print(&format!("{name}: {count}, {changed} changed\n"))?;
     } else {

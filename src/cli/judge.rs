@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output, stress};
-use crate::judge::{Event, Extent, Judge, Judgement, Options, TestResult, Tools, shrink};
+use crate::judge::{Access, Event, Extent, Judge, Judgement, Options, Programs, TestResult, shrink};
 use crate::language::Submission;
 use crate::report::terminal;
 
@@ -34,15 +34,16 @@ pub fn run(args: Args) -> Result<Status> {
     let submission = args.source.read()?;
     let judge = args.sandboxing.judge()?;
     judge.hide(&args.source.source);
-    let tools = judge.tools(problem);
+    let programs = judge.programs(problem);
     let mut judgement =
-        judged(&args, &judge, &tools, &submission).map_err(|error| args.source.named_in(error))?;
+        judged(&args, &judge, &programs, &submission).map_err(|error| args.source.named_in(error))?;
     judgement.tests.iter_mut().for_each(TestResult::reveal);
     if args.json {
         output::json(&judgement)?;
     } else {
-        output::print(&terminal::judgement(&tools, &judgement))?;
-        if shrink::can_explain(&tools, &judgement) {
+        let scene = judgement.first_failure().and_then(|test| programs.model().scene(test));
+        output::print(&terminal::judgement(&judgement, scene.as_deref()))?;
+        if shrink::can_explain(&programs, &judgement, true) {
             let command = stress::command(&args.problem, &args.source, &args.seed, &args.sandboxing)?;
             output::print(&terminal::stress_advice(&command))?;
         }
@@ -53,17 +54,17 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(judgement.verdict.into())
 }
 
-fn judged(args: &Args, judge: &Judge, tools: &Tools, submission: &Submission) -> Result<Judgement> {
+fn judged(args: &Args, judge: &Judge, programs: &Programs, submission: &Submission) -> Result<Judgement> {
     let progress = Progress::new();
     let events = |event: Event| progress.follow(event);
     let extent = if args.all { Extent::All } else { Extent::Scoring };
-    match tools.clone().prepare(&events) {
+    match programs.snapshot(&events) {
         Ok(problem) => judge.judge(
             &problem,
             submission,
-            &Options { jobs: args.jobs.count(), extent, only: None },
+            &Options { jobs: args.jobs.count(), extent, only: None, reader: Some(Access::Jury) },
             &events,
         ),
-        Err(error) => Ok(judge.judge_error(&tools.problem, &error)),
+        Err(error) => Ok(judge.judge_error(&programs.problem, &error)),
     }
 }

@@ -13,7 +13,6 @@ use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::{Contest, Opening, Phase, Plan, Schedule, Setup, Slip, date, now};
 use crate::files::{self, text};
-use crate::judge;
 use crate::queue::Queue;
 use crate::web;
 
@@ -49,7 +48,7 @@ pub fn run(args: Args) -> Result<Status> {
     if args.sandboxing.no_sandbox {
         output::warning("with --no-sandbox, anyone who can submit can do all that you can on this machine");
     }
-    let workers = args.workers.map_or((judge::cores() - 1).max(1), usize::from);
+    let workers = args.workers.map_or((crate::base::parallel::cores() - 1).max(1), usize::from);
     let is_new = if args.data.exists() { "" } else { " (new)" };
     let data = format!("{}{is_new}", std::path::absolute(&args.data)?.display());
     let setup = Setup { plan, data: args.data.clone(), seed: args.seed.seed };

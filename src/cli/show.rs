@@ -25,9 +25,9 @@ pub fn run(args: Args) -> Result<Status> {
     let has_samples =
         chosen.is_some_and(|it| statement::html(it, &str::to_owned).is_ok_and(|page| page.has_samples));
     let judge = args.sandboxing.judge()?;
-    let tools = judge.tools(problem);
-    let samples = if has_samples { Vec::new() } else { tools.samples()? };
-    output::print(&terminal::problem(&tools.problem, judge.languages(), &text, &samples))?;
+    let programs = judge.programs(problem);
+    let samples = if has_samples { Vec::new() } else { programs.maker().samples()? };
+    output::print(&terminal::problem(&programs.problem, judge.languages(), &text, &samples))?;
     Ok(Status::Success)
 }
 

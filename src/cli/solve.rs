@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let tools = args.sandboxing.judge()?.tools(args.problem.load()?);
+    let programs = args.sandboxing.judge()?.programs(args.problem.load()?);
     let mut typed = Vec::new();
     io::stdin().take(INPUT_LIMIT + 1).read_to_end(&mut typed).context("cannot read standard input")?;
     ensure!(
@@ -29,10 +29,10 @@ pub fn run(args: Args) -> Result<Status> {
         ByteSize(INPUT_LIMIT)
     );
     let input = format!("{}\n", text::decode(&typed).trim_end_matches('\n')).into_bytes().into();
-    if let Some(why) = tools.validate(&tools.fresh_test(), &input)? {
+    if let Some(why) = programs.maker().validate(&programs.fresh_test(), &input)? {
         bail!("standard input: is not a valid input: {why}");
     }
-    let answer = tools.solve(&input)?;
+    let answer = programs.maker().solve(&input)?;
     if io::stdout().is_terminal() {
         output::print(&text::printable(&answer.text()?))?;
     } else {

@@ -11,10 +11,11 @@ use super::flags::{self, Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output};
 use crate::author::save::{self, Saved};
+use crate::base::Blame;
 use crate::files::text;
 use crate::judge::shrink::{self, Counterexample, Findings, Search};
-use crate::judge::{Event, Judge, Prepared, Tools};
-use crate::language::{Build, MissingToolchain, Submission, Unjudgeable};
+use crate::judge::{Event, Programs, Snapshot};
+use crate::language::Submission;
 use crate::problem::Verdict;
 use crate::report::terminal;
 
@@ -54,7 +55,7 @@ fn budget(typed: &str) -> Result<Duration> {
 }
 
 enum Outcome {
-    Searched(Box<Prepared>, Box<Findings>),
+    Searched(Box<Snapshot>, Box<Findings>),
     NotCompiled { log: String },
 }
 
@@ -94,9 +95,9 @@ pub fn run(args: Args) -> Result<Status> {
     let submission = args.source.read()?;
     let judge = args.sandboxing.judge()?;
     judge.hide(&args.source.source);
-    match search(&args, &judge, judge.tools(problem), &submission) {
+    match search(&args, &judge.programs(problem), &submission) {
         Ok(Outcome::Searched(problem, findings)) => {
-            report(&args, &problem.tools, &findings)?;
+            report(&args, &problem.programs, &findings)?;
             let Some(found) = &findings.counterexample else { return Ok(Status::Success) };
             match group.map(|group| save::add_test(&problem, &group, "stress", &found.input)).transpose()? {
                 Some(Saved::As(name)) => output::note(&format!("saved as test {name}")),
@@ -116,9 +117,7 @@ pub fn run(args: Args) -> Result<Status> {
             }
             Ok(Status::Rejected)
         }
-        Err(error) if error.is::<Unjudgeable>() || error.is::<MissingToolchain>() => {
-            Err(args.source.named_in(error))
-        }
+        Err(error) if Blame::of(&error).has_no_verdict() => Err(args.source.named_in(error)),
         Err(error) => {
             match args.json {
                 true => output::json(&Json {
@@ -133,14 +132,10 @@ pub fn run(args: Args) -> Result<Status> {
     }
 }
 
-fn search(args: &Args, judge: &Judge, tools: Tools, submission: &Submission) -> Result<Outcome> {
+fn search(args: &Args, programs: &Programs, submission: &Submission) -> Result<Outcome> {
     let progress = Progress::new();
+    let problem = programs.snapshot(&|event| progress.follow(event))?;
     progress.follow(Event::Building);
-    let executable = match judge.build(&tools.problem, submission)?.1 {
-        Build::Ready(executable) => executable,
-        Build::Failed { log, .. } => return Ok(Outcome::NotCompiled { log }),
-    };
-    let problem = tools.prepare(&|event| progress.follow(event))?;
     let search = Search {
         budget: args.budget,
         jobs: args.jobs.count(),
@@ -148,7 +143,10 @@ fn search(args: &Args, judge: &Judge, tools: Tools, submission: &Submission) -> 
         progress: &|stage| progress.doing(&describe(stage)),
         ..Search::default()
     };
-    let mut findings = shrink::stress(&problem, &executable, &search)?;
+    let mut findings = match shrink::explain(&problem, &problem.examine(submission)?, &search)? {
+        Ok(findings) => findings,
+        Err(log) => return Ok(Outcome::NotCompiled { log }),
+    };
     if let Some(found) = findings.counterexample.as_mut().filter(|_| search.hidden_tests) {
         found.result.reveal();
     }
@@ -163,7 +161,7 @@ fn describe(stage: shrink::Progress) -> String {
     }
 }
 
-fn report(args: &Args, tools: &Tools, findings: &Findings) -> Result<()> {
+fn report(args: &Args, programs: &Programs, findings: &Findings) -> Result<()> {
     let Findings { tried, untried_tests, unrepeated, .. } = *findings;
     let found = findings.counterexample.as_ref();
     if args.json {
@@ -178,7 +176,8 @@ fn report(args: &Args, tools: &Tools, findings: &Findings) -> Result<()> {
             ..Json::default()
         })?;
     } else {
-        output::print(&terminal::findings(tools, findings))?;
+        let scene = found.and_then(|found| programs.model().scene(&found.result));
+        output::print(&terminal::findings(findings, programs.problem.model.is_some(), scene.as_deref()))?;
     }
     if found.is_none() && untried_tests > 0 {
         let tests = text::count(untried_tests, "test");

@@ -18,7 +18,7 @@ use super::progress::Progress;
 use super::{Status, output};
 use crate::contest::scoreboard::points;
 use crate::files::{MIB, text};
-use crate::judge::Judgement;
+use crate::judge::{Exhibit, Judgement};
 use crate::language::{Source, SourceFile};
 use crate::problem::Verdict;
 use crate::report::failure;
@@ -102,7 +102,9 @@ fn describe(judgement: &Judgement) -> String {
         lines.push(judgement.compile_log.trim_end().to_owned());
     }
     match judgement.first_failure() {
-        Some(test) if test.public => lines.push(format!("On test {}: {}", test.name, failure::plain(test))),
+        Some(test) if test.public => {
+            lines.push(format!("On test {}: {}", test.name, failure::plain(&Exhibit::bare(test.clone()))))
+        }
         Some(test) => lines.push(format!("On test {}, which is hidden.", test.name)),
         None => {}
     }

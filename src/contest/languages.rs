@@ -127,7 +127,7 @@ impl Contest {
         let problems = self.state().problems.clone();
         let mut needed = BTreeSet::new();
         for problem in &problems {
-            needed.extend(self.languages_for(problem).iter().map(|it| problem.prepared.needs(&it.id)));
+            needed.extend(self.languages_for(problem).iter().map(|it| problem.snapshot.needs(&it.id)));
         }
         needed.retain(|needs| !self.machines.can_run(needs));
         needed

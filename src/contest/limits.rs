@@ -1,12 +1,12 @@
 //! Every size and rate that a contest refuses to go past.
 
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::net::IpAddr;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::{AccountId, MINUTE, Millis, Refusal, lock};
+use super::{AccountId, MINUTE, Millis, Refusal};
 
 pub const PROBLEMS: usize = 200;
 pub const ACCOUNTS: usize = 20_000;
@@ -56,7 +56,7 @@ impl<K: Eq + Hash> Throttle<K> {
     }
 
     pub fn take(&self, key: K) -> Result<(), Refusal> {
-        let (mut rested_at, now) = (lock(&self.rested_at), Instant::now());
+        let (mut rested_at, now) = (self.rested_at.lock(), Instant::now());
         if rested_at.len() == rested_at.capacity() {
             rested_at.retain(|_, rested| *rested > now);
         }
@@ -72,7 +72,7 @@ impl<K: Eq + Hash> Throttle<K> {
 
     /// Undoes one [`Self::take`].
     pub fn give_back(&self, key: &K) {
-        if let Some(rested) = lock(&self.rested_at).get_mut(key) {
+        if let Some(rested) = self.rested_at.lock().get_mut(key) {
             *rested -= self.interval;
         }
     }

@@ -21,7 +21,7 @@ mod state;
 mod store;
 mod submissions;
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock};
 
 pub use accounts::{Account, AccountId, Role, SESSION_LIFE, Slip};
 pub use clarifications::Clarification;
@@ -37,6 +37,8 @@ pub use schedule::{MINUTE, Millis, Phase, Schedule, date, now};
 pub use state::{Audience, Change, Notice, State, Topic};
 pub use store::is_storage_fault;
 pub use submissions::Detail;
+
+use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard};
 
 use crate::judge::Judge;
 use scoreboard::Standings;
@@ -82,16 +84,16 @@ impl PastContest {
 impl Contest {
     /// Do not call another method of the contest while holding this.
     pub fn state(&self) -> RwLockReadGuard<'_, State> {
-        self.state.read().unwrap_or_else(PoisonError::into_inner)
+        self.state.read()
     }
 
     fn store(&self) -> MutexGuard<'_, store::Store> {
-        lock(&self.store)
+        self.store.lock()
     }
 
     /// Changes the copy in memory, and then tells the listener what the change asked to tell.
     fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.write();
         state.follow_clock();
         let result = change(&mut state);
         let notices = state.take_notices();
@@ -118,7 +120,7 @@ impl Contest {
 
     /// The scoreboard. Only an admin's sees through the freeze.
     pub fn standings(&self, for_admin: bool) -> Arc<Standings> {
-        let mut boards = lock(&self.boards);
+        let mut boards = self.boards.lock();
         let state = self.state();
         let cached = &mut boards[usize::from(for_admin)];
         match cached {
@@ -149,11 +151,6 @@ impl Contest {
     pub fn explains(&self) -> bool {
         self.plan.feedback == Feedback::Full || self.state().round.schedule.phase(now()) == Phase::Ended
     }
-}
-
-/// Locks a mutex even after a panic under it: one failed request must not end the contest.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A name as an identifier that suits an address and the Contest API.

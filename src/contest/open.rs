@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, RwLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
+
+use parking_lot::{Mutex, RwLock};
 
 use super::languages::Offer;
 use super::scoreboard::Column;

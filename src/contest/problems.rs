@@ -10,9 +10,10 @@ use super::scoreboard::{self, Column};
 use super::{Contest, Refusal, limits, slug};
 use crate::files::cache::Key;
 use crate::judge::Sample;
+use crate::judge::Snapshot;
 use crate::language::Language;
 use crate::problem::{self, Problem, Statement, StatementFormat};
-use crate::queue::{Packed, Queue};
+use crate::queue::Queue;
 use crate::report::statement;
 
 pub struct ContestProblem {
@@ -21,9 +22,8 @@ pub struct ContestProblem {
     pub path: PathBuf,
     /// Whether an admin added it, rather than the contest file.
     pub added: bool,
-    pub prepared: Packed,
-    /// Changes with anything that can change a judgement.
-    pub version: String,
+    pub snapshot: Snapshot,
+
     pub samples: Vec<Sample>,
     /// The main one first.
     pub translations: Vec<Translation>,
@@ -51,14 +51,14 @@ impl ContestProblem {
             );
         }
         let id = id_for(&problem);
-        let prepared = machines.prepare(problem, &|_| ()).with_context(|| path.display().to_string())?;
+        let snapshot = machines.snapshot(problem, &|_| ()).with_context(|| path.display().to_string())?;
         let mut loaded = Self {
             id,
             path: path.to_owned(),
             added,
-            version: prepared.fingerprint()?,
-            samples: prepared.samples()?,
-            prepared,
+
+            samples: snapshot.samples()?,
+            snapshot,
             translations: Vec::new(),
             files: BTreeMap::new(),
         };
@@ -69,7 +69,7 @@ impl ContestProblem {
     }
 
     pub fn problem(&self) -> &Problem {
-        self.prepared.problem()
+        self.snapshot.problem()
     }
 
     pub fn allows(&self, language: &Language) -> bool {

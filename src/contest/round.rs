@@ -55,12 +55,13 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub solved: bool,
     pub score: f64,
-    pub group_scores: Vec<f64>,
+    /// By the group's name, which outlasts a change of order.
+    pub group_scores: BTreeMap<String, f64>,
     pub slowest_ms: f64,
     pub started: Millis,
     pub finished: Millis,
-    /// The fingerprint of the problem as it was judged.
-    pub version: String,
+    /// The name of the snapshot that it was judged on.
+    pub snapshot: String,
 }
 
 #[derive(Clone, Debug)]
@@ -73,16 +74,16 @@ pub struct Rejudge {
 }
 
 impl Outcome {
-    pub fn of(judgement: &Judgement, started: Millis, version: String) -> Self {
+    pub fn of(judgement: &Judgement, started: Millis) -> Self {
         Self {
             verdict: judgement.verdict,
             solved: judgement.is_solved(),
             score: judgement.score,
-            group_scores: judgement.groups.iter().map(|group| group.score).collect(),
+            group_scores: judgement.groups.iter().map(|group| (group.name.clone(), group.score)).collect(),
             slowest_ms: judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max),
             started,
             finished: super::now(),
-            version,
+            snapshot: judgement.snapshot.clone(),
         }
     }
 }

@@ -6,14 +6,15 @@ use bytesize::ByteSize;
 use super::{
     Account, Audience, Change, Contest, ContestProblem, Millis, Refusal, Scoring, Submitted, Topic, limits,
 };
-use crate::judge::Judgement;
+use crate::judge::{Access, Judgement, StudentView};
 use crate::language::{Source, Submission};
 
 /// A submission as one viewer may see it.
 pub struct Detail {
     pub submitted: Submitted,
     pub source: Source,
-    pub judgement: Option<Judgement>,
+    pub judgement: Option<StudentView>,
+    pub access: Access,
 }
 
 impl Contest {
@@ -42,7 +43,7 @@ impl Contest {
         }
         let sent = Submission { source, ..sent };
         let program =
-            self.judge.languages().examine(&sent).map_err(|cause| Refusal::Invalid(cause.to_string()))?;
+            self.judge.languages().examine(&sent).map_err(|cause| Refusal::Invalid(cause.with_flags()))?;
         let language = self.settle_language(&program.language, sent.language.is_none(), problem)?;
         Ok(Submission { language: Some(language.id.clone()), ..sent })
     }
@@ -72,7 +73,7 @@ impl Contest {
             state.record(Change::Submission(submitted.id));
             state.tell(Topic::Submissions, Audience::Account(sender.id));
         });
-        self.queue.push_unjudged(&submitted, &problem.prepared.needs(&submitted.language));
+        self.queue.push_unjudged(&submitted, &problem.snapshot.needs(&submitted.language));
         Ok(submitted)
     }
 
@@ -86,34 +87,19 @@ impl Contest {
 
     pub fn detail(&self, id: i64, viewer: &Account) -> Result<Detail> {
         let submitted = self.submitted(id, viewer)?;
-        let mut judgement = submitted.current().map(|attempt| self.judgement(attempt.id)).transpose()?;
-        if let Some(judgement) = judgement.as_mut().filter(|_| !viewer.is_admin()) {
-            redact(judgement, self.explains(), self.plan.scoring);
-        }
-        Ok(Detail { source: self.store().source(id)?, submitted, judgement })
+        let access = match self.plan.scoring {
+            _ if viewer.is_admin() => Access::Jury,
+            _ if self.explains() => Access::PublicTests,
+            Scoring::Ioi => Access::Points,
+            Scoring::Icpc => Access::Verdict,
+        };
+        let judgement = submitted.current().map(|attempt| self.judgement(attempt.id)).transpose()?;
+        let judgement = judgement.map(|judgement| StudentView::new(judgement, access));
+        Ok(Detail { source: self.store().source(id)?, submitted, judgement, access })
     }
 
     /// The whole judgement, hidden tests and all.
     pub fn judgement(&self, attempt: i64) -> Result<Judgement> {
         self.store().judgement(attempt)
-    }
-}
-
-/// Removes what a contestant may not see, so that no page can show it by a slip.
-fn redact(judgement: &mut Judgement, explain: bool, scoring: Scoring) {
-    judgement.error = None;
-    if !explain {
-        judgement.tests.clear();
-    }
-    if !explain && scoring == Scoring::Icpc {
-        // Points would tell how far the submission got.
-        judgement.score = if judgement.is_solved() { judgement.max_score } else { 0.0 };
-        judgement.groups.clear();
-    }
-    for test in &mut judgement.tests {
-        if !test.public {
-            (test.message, test.hints, test.evidence) = Default::default();
-        }
-        test.jury_message.clear();
     }
 }

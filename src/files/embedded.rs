@@ -10,7 +10,7 @@ pub fn files(folder: &Dir) -> Vec<NamedFile> {
     let mut files = Vec::new();
     while let Some(entry) = pending.pop() {
         match entry {
-            _ if super::is_litter(&super::name_of(entry.path())) => {}
+            _ if super::is_ignored(&super::name_of(entry.path())) => {}
             DirEntry::Dir(inner) => pending.extend(inner.entries()),
             DirEntry::File(file) => {
                 files.push(NamedFile::new(super::relative(file.path(), folder.path()), file.contents()));

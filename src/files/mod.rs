@@ -5,6 +5,7 @@ pub mod atomic;
 pub mod cache;
 pub mod embedded;
 pub mod spec;
+pub mod stamp;
 pub mod table;
 pub mod tar;
 pub mod text;
@@ -53,7 +54,7 @@ pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> anyhow::Error {
 }
 
 /// Whether a file or folder is one that a system or an editor left behind.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_ignored(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
@@ -74,6 +75,11 @@ pub fn descendants(folder: &Path) -> Result<Vec<PathBuf>> {
     walk(folder, usize::MAX, |entry| !entry.file_type().is_dir())
 }
 
+/// The same, each with its name below `folder` first.
+pub fn named_descendants(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    Ok(descendants(folder)?.into_iter().map(|path| (relative(&path, folder).into(), path)).collect())
+}
+
 fn walk(folder: &Path, depth: usize, wanted: fn(&walkdir::DirEntry) -> bool) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -83,7 +89,7 @@ fn walk(folder: &Path, depth: usize, wanted: fn(&walkdir::DirEntry) -> bool) -> 
         .max_depth(depth)
         .sort_by(|a, b| natural_order(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy()))
         .into_iter()
-        .filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+        .filter_entry(|entry| !is_ignored(&entry.file_name().to_string_lossy()));
     let mut found = Vec::new();
     for entry in entries {
         let entry = entry.map_err(|cause| unreadable(folder, &cause))?;
@@ -92,6 +98,12 @@ fn walk(folder: &Path, depth: usize, wanted: fn(&walkdir::DirEntry) -> bool) -> 
         }
     }
     Ok(found)
+}
+
+/// 32 digits that no program can guess.
+pub fn random_name() -> String {
+    let half = || getrandom::u64().expect("the system has random numbers");
+    format!("{:016x}{:016x}", half(), half())
 }
 
 /// The last part of a path, as text.

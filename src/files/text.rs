@@ -39,6 +39,23 @@ pub fn printable_line(text: &str) -> String {
     escape_controls(text, &[])
 }
 
+/// Like [`printable`], for an output: characters that look like nothing or like a space are spelled out too.
+pub fn visible(text: &str) -> String {
+    let is_unseen = |character: char| {
+        character.is_whitespace() && !character.is_ascii()
+            || matches!(character, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{3164}' | '\u{feff}')
+            || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{fe00}'..='\u{fe0f}')
+    };
+    let show = |it: char| if is_unseen(it) { it.escape_default().to_string() } else { it.into() };
+    printable(text).chars().map(show).collect()
+}
+
+/// A line of a diff, with its tabs and the spaces at its end made visible.
+pub fn visible_line(line: &str) -> String {
+    let kept = line.trim_end_matches(' ');
+    visible(kept).replace('\t', "\\t") + &"␣".repeat(line.len() - kept.len())
+}
+
 fn escape_controls(text: &str, allowed: &[char]) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {

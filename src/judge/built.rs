@@ -1,12 +1,14 @@
 //! Builds each of a problem's own programs once, when it is first needed.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 
+use super::needs::Needed;
 use super::script::Script;
-use super::{Tools, submission_of};
+use super::{Programs, submission_of};
 use crate::language::{Build, Executable};
 use crate::problem::Program;
 use crate::sandbox::{Limits, Request};
@@ -26,6 +28,13 @@ impl Built {
         }
     }
 
+    fn is_intact(&self) -> bool {
+        match self {
+            Self::Compiled(executable) => executable.is_intact(),
+            Self::Scripted(script) => script.built.is_intact(),
+        }
+    }
+
     pub fn request(&self, limits: Limits) -> Result<Request<'static>> {
         match self {
             Self::Compiled(executable) => Ok(executable.request(limits)),
@@ -38,9 +47,29 @@ impl Built {
 type Slot = OnceLock<Result<Built, String>>;
 
 #[derive(Default)]
-pub struct Builds(Mutex<HashMap<Program, Arc<Slot>>>);
+pub struct Builds {
+    slots: Mutex<HashMap<Program, Arc<Slot>>>,
+    needed: OnceLock<Needed>,
+}
 
-impl Tools {
+impl Programs {
+    pub(super) fn needs(&self) -> &Needed {
+        self.builds.needed.get_or_init(|| Needed::by(self))
+    }
+
+    pub(super) fn forget_builds(&self) {
+        self.builds.slots.lock().clear();
+    }
+
+    /// Returns whether there were any. Failures go too, as their cause may have been put right.
+    pub(super) fn forget_damaged_builds(&self) -> bool {
+        let mut slots = self.builds.slots.lock();
+        slots.retain(|_, slot| !matches!(slot.get(), Some(Err(_))));
+        let count = slots.len();
+        slots.retain(|_, slot| !matches!(slot.get(), Some(Ok(built)) if !built.is_intact()));
+        slots.len() < count
+    }
+
     pub fn ensure_builds(&self, program: &Program) -> Result<()> {
         self.built(program).map(drop)
     }
@@ -63,7 +92,7 @@ impl Tools {
         program: &Program,
         build: impl FnOnce() -> Result<Built>,
     ) -> Result<Built> {
-        let mut slots = self.builds.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = self.builds.slots.lock();
         let slot = Arc::clone(slots.entry(program.clone()).or_default());
         drop(slots);
         let checked_build = || {

@@ -6,19 +6,16 @@ use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Data;
-use crate::files::atomic;
-use crate::files::cache::{Cache, Key};
+use crate::files::cache::Cache;
 
-/// The data itself if it is clean, or else a clean copy in the cache.
+/// The data itself if it is clean, or else a clean copy.
 pub fn clean(data: Data, cache: &Cache) -> Result<Data> {
     if is_clean(&mut data.open()?)? {
         return Ok(data);
     }
-    let entry = cache.get_or_make("clean", &Key::new().with(data.hash()?), |folder| {
-        let saved = data.open()?;
-        atomic::write_with(&folder.join(Data::IN_ENTRY), |file| copy_clean(saved, BufWriter::new(file)))
-    })?;
-    Ok(Data::cached(entry))
+    let copy = cache.temporary_file()?;
+    copy_clean(data.open()?, BufWriter::new(&copy))?;
+    Ok(copy.into())
 }
 
 fn is_clean(reader: &mut dyn BufRead) -> io::Result<bool> {

@@ -1,12 +1,12 @@
 //! An input, an answer or an output, which may be too large to hold in memory.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Excerpt;
 use crate::files::cache::Entry;
@@ -108,6 +108,20 @@ impl Data {
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut reader = self.open()?;
         atomic::write_with(path, |file| io::copy(&mut reader, file).map(drop))
+    }
+
+    /// Copies into a draft that nobody else sees yet, and returns the hash of what was copied.
+    pub(super) fn save_and_hash(&self, path: &Path) -> Result<String> {
+        let (mut reader, mut hasher) = (self.open()?, blake3::Hasher::new());
+        let full = || format!("{}: cannot be written; make room for the cache", path.display());
+        let mut file = File::create(path).with_context(full)?;
+        while let block @ [_, ..] = reader.fill_buf()? {
+            hasher.update(block);
+            file.write_all(block).with_context(full)?;
+            let length = block.len();
+            reader.consume(length);
+        }
+        Ok(hasher.finalize().to_hex().to_string())
     }
 
     pub(super) fn as_input(&self) -> Input<'_> {

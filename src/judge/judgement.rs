@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::check::REJECTED;
+use crate::base::Blame;
 use crate::language::Lack;
 use crate::problem::{Group, Test, Verdict, round_points};
 use crate::sandbox::Isolation;
@@ -16,8 +17,11 @@ pub struct Judgement {
     #[serde(serialize_with = "plain_number")]
     pub max_score: f64,
     pub language: String,
+    /// The name of the snapshot that it was judged on.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub snapshot: String,
     pub isolation: Isolation,
-    /// The CPU time allowed on each test, with the language's allowance.
+    /// The CPU time allowed on each test, with the language's time multiplier.
     pub time_limit_ms: u64,
     /// How the source had to be adapted.
     pub notes: Vec<String>,
@@ -33,8 +37,21 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub(super) fn spoiled_by(self, error: &anyhow::Error) -> Self {
+    pub(super) fn with_error(self, error: &anyhow::Error) -> Self {
         Self { verdict: Verdict::Je, error: Some(format!("{error:#}")), ..self }
+    }
+
+    pub(super) fn in_language(self, language: &str) -> Self {
+        if self.language.is_empty() { Self { language: language.to_owned(), ..self } } else { self }
+    }
+
+    /// Whose fault its failure is, if it has one.
+    pub fn blame(&self) -> Option<Blame> {
+        match self.verdict {
+            Verdict::Je => Some(Blame::Problem),
+            _ if self.lack.is_some() => Some(Blame::Machine),
+            _ => (!self.is_solved()).then_some(Blame::Program),
+        }
     }
 
     /// Accepted, with all the points.
@@ -83,7 +100,7 @@ impl GroupResult {
 pub struct TestResult {
     pub name: String,
     pub group: String,
-    /// If not, students may see the verdict and the costs, but not the message, hints or evidence.
+    /// If not, students see only its verdict, and its time roughly.
     pub public: bool,
     pub verdict: Verdict,
     /// The points that it brings to its group.

@@ -1,26 +1,27 @@
 //! Prepares a problem, then builds, runs, checks and scores a submission. Emits events, never prints.
 
 mod built;
-mod cases;
 mod check;
 mod clean;
 mod data;
+mod examine;
+mod fairness;
 mod hints;
+mod inputs;
 mod judgement;
-mod keys;
 mod labels;
+mod maker;
+mod model;
 mod needs;
-mod own_model;
-mod parallel;
-mod prepare;
-mod program;
+mod programs;
 mod run;
 mod schedule;
 mod score;
 mod script;
 pub mod shrink;
+mod snapshot;
 mod time_limit;
-mod tools;
+mod view;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,19 +29,22 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-pub use cases::{Case, Sample};
-pub use check::Ruling;
+pub use check::{Checking, Ruling};
 pub use clean::clean;
 pub use data::Data;
+pub use examine::submission_of;
 pub use judgement::{Evidence, Excerpt, GroupResult, Judgement, TestResult, plain_number};
 pub use labels::{broken_rule, extent_for};
-pub use parallel::{cores, map_in_parallel, try_in_parallel};
-pub use prepare::Prepared;
-pub use program::submission_of;
-pub use tools::Tools;
+pub use maker::{Case, Maker, Sample};
+pub use model::Model;
+pub use needs::Needs;
+pub use programs::Programs;
+pub use snapshot::Snapshot;
+pub use view::{Access, Exhibit, StudentView, TestView};
 
+use crate::base::Blame;
 use crate::files::cache::Cache;
-use crate::language::{Build, Builder, Languages, MissingToolchain, Program, Submission, Unjudgeable};
+use crate::language::{Build, Builder, Languages, Program, Submission};
 use crate::problem::{Problem, Verdict};
 use crate::sandbox::{Isolation, Sandbox};
 
@@ -68,6 +72,8 @@ pub struct Options {
     pub extent: Extent,
     /// The indices of the only tests to run.
     pub only: Option<Vec<usize>>,
+    /// Who will read the result. The first failure that they may see is run again under the sanitizers.
+    pub reader: Option<Access>,
 }
 
 /// How far judging goes on after a failure.
@@ -127,36 +133,53 @@ impl Judge {
     }
 
     /// The problem's own programs, each built when it is first needed.
-    pub fn tools(&self, problem: Problem) -> Tools {
+    pub fn programs(&self, problem: Problem) -> Programs {
         self.hide(&problem.origin);
-        Tools::new(self.clone(), problem)
+        Programs::new(self.clone(), problem)
     }
 
-    /// Builds the checker, makes the tests that are not files, and settles the time limit.
-    pub fn prepare(&self, problem: Problem, events: Events) -> Result<Prepared> {
-        self.tools(problem).prepare(events)
+    pub fn snapshot(&self, problem: Problem, events: Events) -> Result<Snapshot> {
+        self.programs(problem).snapshot(events)
     }
 
-    /// The one judging path. It fails only with [`Unjudgeable`] or [`MissingToolchain`]; other faults are a JE.
+    /// Examines a submission, and judges it.
     pub fn judge(
         &self,
-        problem: &Prepared,
+        problem: &Snapshot,
         submission: &Submission,
         options: &Options,
         events: Events,
     ) -> Result<Judgement> {
-        let mut judgement = self.unjudged(problem.problem());
-        match self.fill_in(&mut judgement, problem, submission, options, events) {
-            Err(error) if error.is::<Unjudgeable>() || error.is::<MissingToolchain>() => Err(error),
-            Err(error) => Ok(judgement.spoiled_by(&error)),
-            Ok(()) => Ok(judgement),
-        }
+        let program = problem.examine(submission);
+        self.with_verdict(problem, program.and_then(|it| self.judge_examined(problem, &it, options, events)))
+    }
+
+    /// The one judging path. It fails only where the files or the machine are to blame; other faults are a JE.
+    pub fn judge_examined(
+        &self,
+        problem: &Snapshot,
+        program: &Program,
+        options: &Options,
+        events: Events,
+    ) -> Result<Judgement> {
+        let judged = self.with_verdict(problem, fairness::judge(problem, program, options, events));
+        judged.map(|it| Judgement { snapshot: problem.name(), ..it }.in_language(&program.language))
+    }
+
+    fn with_verdict(&self, problem: &Snapshot, judged: Result<Judgement>) -> Result<Judgement> {
+        judged.or_else(|error| match Blame::of(&error).has_no_verdict() {
+            true => Err(error),
+            false => {
+                Ok(Judgement { snapshot: problem.name(), ..self.judge_error(problem.problem(), &error) })
+            }
+        })
     }
 
     /// How a program that always prints `output` would fare. It is no use for an interactive problem.
-    pub fn judge_constant(&self, problem: &Prepared, output: &Data, options: &Options) -> Judgement {
+    pub fn judge_constant(&self, problem: &Snapshot, output: &Data, options: &Options) -> Judgement {
         let results = schedule::run_each(problem, options, &|_| (), |test, case| {
-            let Ruling { accepted, score, message, .. } = problem.tools.check(test, case, output)?;
+            let Ruling { accepted, score, message, .. } =
+                problem.programs.checker().check(test, case, output)?;
             let verdict = if accepted { Verdict::Ac } else { Verdict::Wa };
             Ok(TestResult { score, ..TestResult::of(test, verdict, message) })
         });
@@ -167,45 +190,29 @@ impl Judge {
 
     /// The JE of a submission that a fault kept from being judged at all.
     pub fn judge_error(&self, problem: &Problem, error: &anyhow::Error) -> Judgement {
-        self.unjudged(problem).spoiled_by(error)
+        self.unjudged(problem).with_error(error)
     }
 
-    /// Builds a submission together with the files that the problem adds to it.
-    pub fn build(&self, problem: &Problem, submission: &Submission) -> Result<(Program, Build)> {
-        let program = program::examine(self.languages(), problem, submission)?;
-        let build = self.builder.build(&program)?;
-        Ok((program, build))
-    }
-
-    fn fill_in(
-        &self,
-        judgement: &mut Judgement,
-        problem: &Prepared,
-        submission: &Submission,
+    /// Builds one variant of a program, and runs the tests on it.
+    fn judge_build(
+        problem: &Snapshot,
+        build: &Build,
         options: &Options,
         events: Events,
-    ) -> Result<()> {
-        events(Event::Building);
-        let (program, build) = self.build(problem.problem(), submission)?;
-        judgement.time_limit_ms = problem.time_limit_for(&program.language)?.as_millis() as u64;
-        (judgement.language, judgement.notes) = (program.language, program.notes);
-        judgement
-            .notes
-            .extend(problem.problem().missing_tests.iter().map(|missing| format!("the problem {missing}")));
+    ) -> Result<Judgement> {
+        let mut judgement = problem.programs.judge.unjudged(problem.problem());
         let executable = match build {
             Build::Ready(executable) => executable,
             Build::Failed { log, lack } => {
-                (judgement.verdict, judgement.compile_log, judgement.lack) = (Verdict::Ce, log, lack);
-                return Ok(());
+                let (compile_log, lack) = (log.clone(), lack.clone());
+                return Ok(Judgement { verdict: Verdict::Ce, compile_log, lack, ..judgement });
             }
         };
         judgement.compile_log.clone_from(&executable.log);
-        let results = schedule::run_tests(problem, &executable, options, events);
-        score::add_up(judgement, problem.problem(), results);
-        if !judgement.is_solved() {
-            judgement.lack = judgement.tests.iter().find_map(|test| test.lack.clone()).or(program.lack);
-        }
-        Ok(())
+        let results = schedule::run_tests(problem, executable, options, events);
+        score::add_up(&mut judgement, problem.problem(), results);
+        judgement.lack = judgement.tests.iter().find_map(|test| test.lack.clone());
+        Ok(judgement)
     }
 
     fn unjudged(&self, problem: &Problem) -> Judgement {
@@ -214,6 +221,7 @@ impl Judge {
             score: 0.0,
             max_score: problem.max_score(),
             language: String::new(),
+            snapshot: String::new(),
             isolation: self.isolation(),
             time_limit_ms: 0,
             notes: Vec::new(),

@@ -2,41 +2,46 @@
 
 use std::collections::BTreeSet;
 
-use super::{Tools, submission_of};
-use crate::problem::{Checker, ModelCode, Program};
+use super::{Programs, submission_of};
+use crate::language::Languages;
+use crate::problem::{Checker, ModelCode, Problem, Program};
 
-impl Tools {
-    /// The languages of the checker and the interactor.
-    pub fn languages_to_check(&self) -> BTreeSet<String> {
-        self.languages_of(self.checking_programs())
+/// The languages that a machine must have to run a job.
+pub type Needs = BTreeSet<String>;
+
+pub struct Needed {
+    /// For the checker and the interactor.
+    pub to_check: Needs,
+    /// For those, and for all that makes and answers a fresh input.
+    pub to_search: Needs,
+}
+
+fn model_of(problem: &Problem) -> Option<Program> {
+    match &problem.model.as_ref()?.code {
+        ModelCode::File(path) => Some(Program::at(path.clone())),
+        ModelCode::Bundled(_) => None,
     }
+}
 
-    /// Those, and the languages of all that makes and answers a fresh input.
-    pub fn languages_to_shrink(&self) -> BTreeSet<String> {
-        let problem = &self.problem;
-        let makers = problem.generator.iter().chain(&problem.solver).chain(&problem.validators).cloned();
-        self.languages_of(makers.chain(self.model_program()).chain(self.checking_programs()))
-    }
-
-    pub(super) fn checking_programs(&self) -> impl Iterator<Item = Program> {
-        let checker = match &self.problem.checker {
+impl Needed {
+    /// Where one machine does everything, there is nothing to decide.
+    pub fn by(Programs { problem, judge, .. }: &Programs) -> Self {
+        let checker = match &problem.checker {
             Checker::Program(program) => Some(program.clone()),
-            Checker::Path => self.model_program(),
+            Checker::Path => model_of(problem),
             _ => None,
         };
-        checker.into_iter().chain(self.problem.interactor.clone())
-    }
-
-    fn model_program(&self) -> Option<Program> {
-        match &self.problem.model.as_ref()?.code {
-            ModelCode::File(path) => Some(Program::at(path.clone())),
-            ModelCode::Bundled(_) => None,
+        let checking = checker.into_iter().chain(problem.interactor.clone());
+        let makers = problem.generator.iter().chain(&problem.solver).chain(&problem.validators).cloned();
+        let searching = makers.chain(model_of(problem)).chain(checking.clone());
+        Self {
+            to_check: Self::languages_of(judge.languages(), checking.filter(|_| judge.delegates)),
+            to_search: Self::languages_of(judge.languages(), searching.filter(|_| judge.delegates)),
         }
     }
 
     /// A program that cannot be read needs nothing: that fault shows when it is built.
-    fn languages_of(&self, programs: impl Iterator<Item = Program>) -> BTreeSet<String> {
-        let languages = self.judge.languages();
+    fn languages_of(languages: &Languages, programs: impl Iterator<Item = Program>) -> Needs {
         let mut needed = BTreeSet::new();
         for submission in programs.filter_map(|program| submission_of(&program).ok()) {
             match languages.examine(&submission) {

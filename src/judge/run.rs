@@ -7,15 +7,18 @@ use anyhow::{Result, bail, ensure};
 use bytesize::ByteSize;
 
 use super::check::Feedback;
-use super::{Case, Data, Evidence, Prepared, Ruling, TestResult, hints};
+use super::{Case, Data, Evidence, Ruling, Snapshot, TestResult, hints};
 use crate::files::{self, MIB};
-use crate::language::Executable;
+use crate::language::{Build, Executable, Program};
 use crate::problem::{Checker, Test, Verdict};
 use crate::sandbox::{End, Input, Limits, Outcome, Request};
 
 const SCRATCH_BYTES: u64 = 64 * MIB;
 /// Added to twice the CPU limit, to give the limit for a program that sleeps or blocks.
 const WALL_SLACK: Duration = Duration::from_secs(1);
+
+/// The sanitizers make a program so many times slower and larger.
+const SANITIZER_COST: u32 = 4;
 
 /// One start of the submission.
 struct Pass {
@@ -27,7 +30,7 @@ struct Pass {
     deadlocked: bool,
 }
 
-impl Prepared {
+impl Snapshot {
     /// Runs one test. An error is a JE.
     pub fn run(&self, executable: &Executable, test: &Test, case: &Case) -> Result<TestResult> {
         Run::new(self, executable, test)?.judge(case, false)
@@ -36,36 +39,75 @@ impl Prepared {
     /// Runs a fresh input, which the solver answers. The result always has its evidence.
     pub fn try_input(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
         let input = Data::from(input.to_vec());
-        let answer =
-            if self.problem().interactor.is_some() { "".into() } else { self.tools.solve(&input)? };
-        Run::new(self, executable, &self.tools.fresh_test())?.judge(&Case { input, answer }, true)
+        let answer = if self.problem().interactor.is_some() {
+            "".into()
+        } else {
+            self.programs.maker().solve(&input)?
+        };
+        Run::new(self, executable, &self.programs.fresh_test())?.judge(&Case { input, answer }, true)
+    }
+
+    /// Runs a failure of C or C++ again with run-time checks. The verdict stands whatever happens here.
+    pub(super) fn add_sanitizer_hint(
+        &self,
+        program: &Program,
+        test: &Test,
+        case: &Case,
+        result: &mut TestResult,
+    ) {
+        let judge = &self.programs.judge;
+        let find = || -> Option<String> {
+            let sanitized = program.sanitized(judge.languages())?;
+            let Build::Ready(executable) = judge.builder().build(&sanitized).ok()? else { return None };
+            let mut run = Run::new(self, &executable, test).ok()?;
+            let Limits { cpu, wall, memory, .. } = run.limits;
+            let memory = (memory + 256 * MIB) * u64::from(SANITIZER_COST);
+            run.limits =
+                Limits { cpu: cpu * SANITIZER_COST, wall: wall * SANITIZER_COST, memory, ..run.limits };
+            run.env = Program::sanitizer_environment().into();
+            let is_plain = self.problem().interactor.is_none() && self.problem().passes.is_none();
+            let pass = if is_plain { run.alone(&case.input).ok()? } else { run.all_passes(case).ok()?.0 };
+            sanitized.sanitizer_hint(&pass.outcome.stderr)
+        };
+        if matches!(result.verdict, Verdict::Rte | Verdict::Wa) {
+            result.hints.splice(0..0, find());
+        }
     }
 
     /// Runs an input that nothing checks, so AC means only that the program ended well.
-    pub fn run_unchecked(&self, executable: &Executable, input: &[u8]) -> Result<TestResult> {
-        let (test, case) =
-            (self.tools.fresh_test(), Case { input: input.to_vec().into(), answer: "".into() });
-        let run = Run::new(self, executable, &test)?;
-        let mut pass = run.alone(&case.input)?;
-        pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
-        let mut result = run.result(&pass);
-        result.hints = executable.hints(&pass.outcome.stderr);
-        result.evidence = Some(Evidence { unique: false, ..run.evidence(&case, &pass)? }.into());
-        Ok(result)
+    /// The inner error is the log of a failed build.
+    pub fn run_unchecked(&self, program: &Program, input: &[u8]) -> Result<Result<TestResult, String>> {
+        let test = self.programs.fresh_test();
+        let case = Case { input: input.to_vec().into(), answer: "".into() };
+        self.with_build(program, |build| {
+            let executable = match build {
+                Build::Ready(executable) => executable,
+                Build::Failed { log, .. } => return Ok(Err(log.clone())),
+            };
+            let run = Run::new(self, executable, &test)?;
+            let mut pass = run.alone(&case.input)?;
+            pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
+            let mut result = run.result(&pass);
+            result.hints = executable.hints(&pass.outcome.stderr);
+            result.evidence = Some(Evidence { unique: false, ..run.evidence(&case, &pass)? }.into());
+            self.add_sanitizer_hint(program, &test, &case, &mut result);
+            Ok(Ok(result))
+        })
     }
 }
 
 struct Run<'a> {
-    problem: &'a Prepared,
+    problem: &'a Snapshot,
     executable: &'a Executable,
     test: &'a Test,
     limits: Limits,
     /// What the test puts in the working directory: names there, and paths here.
     files: Vec<(PathBuf, PathBuf)>,
+    env: Vec<(String, String)>,
 }
 
 impl<'a> Run<'a> {
-    fn new(problem: &'a Prepared, executable: &'a Executable, test: &'a Test) -> Result<Self> {
+    fn new(problem: &'a Snapshot, executable: &'a Executable, test: &'a Test) -> Result<Self> {
         let cpu = problem.time_limit_for(&executable.language)?;
         let (memory, output) = (problem.problem().limits.memory, problem.problem().limits.output);
         let limits = Limits {
@@ -78,13 +120,15 @@ impl<'a> Run<'a> {
         };
         let mut files = Vec::new();
         for folder in problem.problem().included_for(&executable.language).into_iter().chain(&test.files) {
-            files.extend(
-                files::descendants(folder)?
-                    .into_iter()
-                    .map(|path| (files::relative(&path, folder).into(), path)),
-            );
+            files.extend(files::named_descendants(folder)?);
         }
-        Ok(Self { problem, executable, test, limits, files })
+        // The problem's files win a clash.
+        let is_free = |(name, _): &&(PathBuf, PathBuf)| {
+            !files.iter().any(|(taken, _)| taken.starts_with(name) || name.starts_with(taken))
+        };
+        let sent: Vec<_> = executable.data.iter().filter(is_free).cloned().collect();
+        files.extend(sent);
+        Ok(Self { problem, executable, test, limits, files, env: Vec::new() })
     }
 
     fn judge(&self, case: &Case, keep_evidence: bool) -> Result<TestResult> {
@@ -101,7 +145,7 @@ impl<'a> Run<'a> {
         Ok(result)
     }
 
-    /// The last pass, and a result with the costs of the dearest.
+    /// The last pass, and a result with the highest time and memory of any pass.
     fn all_passes(&self, case: &Case) -> Result<(Pass, TestResult)> {
         let most_passes = self.problem.problem().passes.unwrap_or(1);
         let (mut case, mut feedback) = (case.clone(), Feedback::default());
@@ -141,15 +185,16 @@ impl<'a> Run<'a> {
     }
 
     fn pass(&self, case: &Case, feedback: &mut Feedback) -> Result<Pass> {
-        let tools = &self.problem.tools;
-        let Some(interactor) = &tools.problem.interactor else {
+        let programs = &self.problem.programs;
+        let Some(interactor) = &programs.problem.interactor else {
             let mut pass = self.alone(&case.input)?;
             if self.ended_well(&pass.outcome) {
-                pass.ruling = Some(tools.check_pass(self.test, case, &pass.output, feedback)?);
+                pass.ruling = Some(programs.checker().check_pass(self.test, case, &pass.output, feedback)?);
             }
             return Ok(pass);
         };
-        let (talk, ruling) = tools.interact(interactor, &self.request(), self.test, case, feedback)?;
+        let (talk, ruling) =
+            programs.checker().interact(interactor, &self.request(), self.test, case, feedback)?;
         // An interactor that gives up first decides, since the program only suffers what follows.
         let rejected = !ruling.as_ref().is_ok_and(|ruling| ruling.accepted);
         let decides = (talk.interactor_ended_first && rejected) || self.ended_well(&talk.program);
@@ -164,8 +209,12 @@ impl<'a> Run<'a> {
     }
 
     fn alone(&self, input: &Data) -> Result<Pass> {
-        let outcome =
-            self.problem.tools.judge.sandbox.run(&Request { stdin: input.as_input(), ..self.request() })?;
+        let outcome = self
+            .problem
+            .programs
+            .judge
+            .sandbox
+            .run(&Request { stdin: input.as_input(), ..self.request() })?;
         let output = outcome.stdout.try_clone()?.into();
         Ok(Pass { outcome, output, ruling: None, transcript: String::new(), deadlocked: false })
     }
@@ -173,6 +222,7 @@ impl<'a> Run<'a> {
     fn request(&self) -> Request<'_> {
         let mut request: Request = self.executable.request(self.limits);
         request.argv.extend(self.test.program_args.iter().map(Into::into));
+        request.env.extend(self.env.iter().cloned());
         request.files.extend(self.files.iter().map(|(name, path)| (name.clone(), Input::Path(path))));
         request
     }
@@ -231,7 +281,12 @@ impl<'a> Run<'a> {
         } else if pass.ruling.is_some() {
             found.extend(hints::about_output(&pass.output.excerpt()?.text, &case.answer.excerpt()?.text));
         } else if let End::Exited(status @ 1..) = pass.outcome.end
-            && self.problem.tools.check(self.test, case, &pass.output).is_ok_and(|ruling| ruling.accepted)
+            && self
+                .problem
+                .programs
+                .checker()
+                .check(self.test, case, &pass.output)
+                .is_ok_and(|ruling| ruling.accepted)
         {
             found.push(hints::exit_after_right_answer(status));
         }

@@ -1,21 +1,22 @@
 //! Runs tests in parallel, with the same results as one at a time.
 //!
 //! Workers run ahead, but results are taken in test order, and only a taken failure skips later
-//! tests. What a worker ran ahead and need not have is thrown away.
+//! tests. Results that turn out not to be needed are discarded.
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
-use super::{Case, Event, Events, Extent, Options, Prepared, TestResult, parallel};
+use super::{Case, Event, Events, Extent, Options, Snapshot, TestResult};
+use crate::base::parallel;
 use crate::language::Executable;
 use crate::problem::{Group, Member, PassesIf, Problem, Test, Verdict};
 
 /// One entry for each of the problem's tests; `None` where it was skipped.
 pub fn run_tests(
-    problem: &Prepared,
+    problem: &Snapshot,
     executable: &Executable,
     options: &Options,
     events: Events,
@@ -24,7 +25,7 @@ pub fn run_tests(
 }
 
 pub fn run_each(
-    problem: &Prepared,
+    problem: &Snapshot,
     options: &Options,
     events: Events,
     run: impl Fn(&Test, &Case) -> Result<TestResult> + Sync,
@@ -33,7 +34,7 @@ pub fn run_each(
     let total = schedule.skipped.iter().filter(|skipped| !**skipped).count();
     events(Event::Running { total });
     let schedule = Mutex::new(schedule);
-    let lock = || schedule.lock().unwrap_or_else(PoisonError::into_inner);
+    let lock = || schedule.lock();
     parallel::on_threads(options.jobs.min(total), || {
         loop {
             let Some(index) = lock().start_next() else { break };
@@ -43,7 +44,7 @@ pub fn run_each(
             lock().finish(index, result, events);
         }
     });
-    schedule.into_inner().unwrap_or_else(PoisonError::into_inner).results
+    schedule.into_inner().results
 }
 
 struct Schedule<'a> {
@@ -56,7 +57,7 @@ struct Schedule<'a> {
     /// For each test, the index of its top-level group.
     group_of: Vec<usize>,
     /// For each test, the tests that can no longer earn anything once it fails.
-    spoils: Vec<Vec<Range<usize>>>,
+    skips_on_failure: Vec<Vec<Range<usize>>>,
     /// The groups that have kept the evidence of a failure (`true`) or of a partial score (`false`).
     explained: HashSet<(usize, bool)>,
 }
@@ -68,10 +69,10 @@ impl<'a> Schedule<'a> {
         for &index in options.only.iter().flatten().filter(|&&index| index < count) {
             skipped[index] = false;
         }
-        let (mut group_of, mut spoils) = (vec![0; count], vec![Vec::new(); count]);
+        let (mut group_of, mut skips_on_failure) = (vec![0; count], vec![Vec::new(); count]);
         for (number, group) in problem.groups.iter().enumerate() {
             group.tests().into_iter().for_each(|index| group_of[index] = number);
-            note_spoils(group, &problem.groups.iter().collect::<Vec<_>>(), &[], &mut spoils);
+            note_skips(group, &problem.groups.iter().collect::<Vec<_>>(), &[], &mut skips_on_failure);
         }
         let (results, explained) = (vec![None; count], HashSet::new());
         Self {
@@ -82,7 +83,7 @@ impl<'a> Schedule<'a> {
             started: 0,
             taken: 0,
             group_of,
-            spoils,
+            skips_on_failure,
             explained,
         }
     }
@@ -119,7 +120,7 @@ impl<'a> Schedule<'a> {
             Extent::FirstFailure if failed => self.skipped[index + 1..].fill(true),
             Extent::Until(verdict) if result.verdict == verdict => self.skipped[index + 1..].fill(true),
             Extent::Scoring if failed => {
-                for range in &self.spoils[index] {
+                for range in &self.skips_on_failure[index] {
                     self.skipped[range.start.max(index + 1)..range.end.max(index + 1)].fill(true);
                 }
             }
@@ -130,23 +131,28 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// `above` is what the failure of `group` as a whole spoils.
-fn note_spoils(group: &Group, siblings: &[&Group], above: &[Range<usize>], spoils: &mut [Vec<Range<usize>>]) {
-    let mut spoiled = if group.passes_if == PassesIf::AllPass { above.to_vec() } else { Vec::new() };
-    spoiled.extend(
+/// `above` is what the failure of `group` as a whole skips.
+fn note_skips(
+    group: &Group,
+    siblings: &[&Group],
+    above: &[Range<usize>],
+    skips_on_failure: &mut [Vec<Range<usize>>],
+) {
+    let mut skipped = if group.passes_if == PassesIf::AllPass { above.to_vec() } else { Vec::new() };
+    skipped.extend(
         siblings.iter().filter(|other| other.requires.contains(&group.name)).map(|other| span(other)),
     );
     if group.stops_at_failure {
-        spoiled.push(span(group));
+        skipped.push(span(group));
     }
     for member in &group.members {
         match member {
-            Member::Test(index) => spoils[*index].clone_from(&spoiled),
+            Member::Test(index) => skips_on_failure[*index].clone_from(&skipped),
             Member::Group(inner) => {
                 // The rest of the inner group still counts, unless that group stops too.
                 let end = span(inner).end;
-                let after: Vec<_> = spoiled.iter().map(|range| range.start.max(end)..range.end).collect();
-                note_spoils(inner, &group.subgroups(), &after, spoils);
+                let after: Vec<_> = skipped.iter().map(|range| range.start.max(end)..range.end).collect();
+                note_skips(inner, &group.subgroups(), &after, skips_on_failure);
             }
         }
     }

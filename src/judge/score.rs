@@ -17,8 +17,8 @@ pub fn add_up(judgement: &mut Judgement, problem: &Problem, results: Vec<Option<
     judgement.tests = results.into_iter().flatten().collect();
     judgement.tests.iter_mut().for_each(|test| test.score = round_points(test.score));
     judgement.verdict = verdict(judgement.tests.iter()).unwrap_or(Verdict::Ac);
-    let spoiled = judgement.tests.iter().find(|test| test.verdict == Verdict::Je);
-    judgement.error = spoiled.map(|test| format!("test {}: {}", test.name, test.message));
+    let broken = judgement.tests.iter().find(|test| test.verdict == Verdict::Je);
+    judgement.error = broken.map(|test| format!("test {}: {}", test.name, test.message));
 }
 
 /// That of the first failure, except that after a JE no score can be trusted.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{Judge, program, run};
+use super::{Judge, examine, run};
 use crate::files::cache::{Entry, Key};
 use crate::files::{self, text};
 use crate::language::SourceFile;
@@ -18,7 +18,7 @@ const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
 
 pub struct Script {
     pub key: String,
-    built: Entry,
+    pub built: Entry,
     /// Its toolchains, and the `PATH` to them.
     base: Request<'static>,
 }
@@ -29,7 +29,7 @@ impl Script {
     }
 
     pub fn build(judge: &Judge, folder: &Path, limits: Limits) -> Result<Self> {
-        let sources = program::files_at(folder)?;
+        let sources = examine::files_at(folder)?;
         let toolchains: Vec<_> = LANGUAGES.iter().filter_map(|id| judge.builder.toolchain(id).ok()).collect();
         let search_path: Vec<&str> =
             toolchains.iter().map(|toolchain| toolchain.search_path.as_str()).collect();
@@ -46,7 +46,10 @@ impl Script {
     }
 
     pub fn request(&self, limits: Limits) -> Result<Request<'static>> {
-        let run = self.built.path().join("run");
+        // In DOMjudge's interactive exports `run` is its own wrapper, and `runjury` is the interactor.
+        let run =
+            ["runjury", "run"].map(|name| self.built.path().join(name)).into_iter().find(|it| it.is_file());
+        let run = run.unwrap_or_default();
         let argv = command(&files::read_start(&run, 256)?, run);
         Ok(Request { argv, readable: vec![self.built.path().to_owned()], limits, ..self.base.clone() })
     }
@@ -74,7 +77,10 @@ fn build_in(judge: &Judge, sources: &[SourceFile], request: Request, built: &Pat
             );
         }
     }
-    ensure!(built.join("run").is_file(), "its build script leaves no file named `run`; correct it");
+    ensure!(
+        ["run", "runjury"].iter().any(|name| built.join(name).is_file()),
+        "its build script leaves no file named `run`; correct it"
+    );
     // Zips and other systems lose the executable bit.
     for file in files::descendants(built)? {
         fs::set_permissions(file, Permissions::from_mode(0o755))?;

@@ -5,31 +5,33 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Event, Events, Extent, Options, Prepared, cores, submission_of};
+use super::{Event, Events, Extent, Options, Snapshot, submission_of};
+use crate::base::Blame;
+use crate::base::parallel::cores;
 use crate::files::cache::Key;
 use crate::files::{atomic, text};
-use crate::language::{MissingToolchain, Submission, Unjudgeable};
+use crate::language::Submission;
 use crate::problem::{TimeLimit, Verdict};
 
 /// How long one run may take while it is being timed.
 const PATIENCE: Duration = Duration::from_secs(30);
 const FILE: &str = "milliseconds";
 
-pub fn settle(problem: Prepared, events: Events) -> Result<Prepared> {
+pub fn settle(problem: Snapshot, events: Events) -> Result<Snapshot> {
     let time_limit = match problem.problem().limits.time {
         TimeLimit::Given(limit) => limit,
         TimeLimit::Derived { factor, step } => {
-            let slowest = slowest_run(&Prepared { time_limit: PATIENCE, ..problem.clone() }, events)?;
+            let slowest = slowest_run(&problem.with_time_limit(PATIENCE), events)?;
             step.mul_f64((slowest.as_secs_f64() * factor / step.as_secs_f64()).ceil().max(1.0))
         }
     };
-    Ok(Prepared { time_limit, ..problem })
+    Ok(problem.with_time_limit(time_limit))
 }
 
 /// Measured once for each set of tests, solutions and toolchains, so that every submission meets one limit.
-fn slowest_run(problem: &Prepared, events: Events) -> Result<Duration> {
-    let judge = &problem.tools.judge;
-    let mut key = Key::new().with(problem.fingerprint()?);
+fn slowest_run(problem: &Snapshot, events: Events) -> Result<Duration> {
+    let judge = &problem.programs.judge;
+    let mut key = Key::new().with(problem.name());
     let mut timed = Vec::new();
     for solution in problem.problem().solutions.iter().filter(|solution| !solution.timed_tests.is_empty()) {
         // One that cannot be judged on this machine says nothing about the limit.
@@ -48,12 +50,13 @@ fn slowest_run(problem: &Prepared, events: Events) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(milliseconds / 1000.0)?)
 }
 
-fn measure(problem: &Prepared, timed: Vec<(Submission, Vec<usize>)>) -> Result<f64> {
+fn measure(problem: &Snapshot, timed: Vec<(Submission, Vec<usize>)>) -> Result<f64> {
     let mut times = Vec::new();
     for (submission, tests) in timed {
-        let options = Options { jobs: cores(), extent: Extent::Until(Verdict::Tle), only: Some(tests) };
-        let judgement = match problem.tools.judge.judge(problem, &submission, &options, &|_| ()) {
-            Err(error) if error.is::<Unjudgeable>() || error.is::<MissingToolchain>() => continue,
+        let options =
+            Options { jobs: cores(), extent: Extent::Until(Verdict::Tle), only: Some(tests), reader: None };
+        let judgement = match problem.programs.judge.judge(problem, &submission, &options, &|_| ()) {
+            Err(error) if Blame::of(&error).has_no_verdict() => continue,
             judged => judged?,
         };
         if let Some(error) = judgement.error {

@@ -63,7 +63,19 @@ pub fn opens_a_file(name: Option<&str>) -> String {
     format!("the program opens {file}; it must read standard input and write standard output")
 }
 
-pub fn hints(stderr: &str, compile_log: &str) -> Vec<String> {
+/// For a compile error that comes of a header which only Windows compilers have.
+pub fn windows_header(compile_log: &str) -> Option<String> {
+    const HEADERS: [&str; 9] =
+        ["conio.h", "windows.h", "stdafx.h", "pch.h", "tchar.h", "io.h", "direct.h", "dos.h", "process.h"];
+    let log = compile_log.to_lowercase();
+    let is_missing = |it: &&str| {
+        log.contains(&format!(" {it}: no such file")) || log.contains(&format!("'{it}' file not found"))
+    };
+    let header = HEADERS.into_iter().find(is_missing)?;
+    Some(format!("{header} exists only on Windows; remove its #include, and what uses it, such as getch()"))
+}
+
+pub fn hints(stderr: &str, compile_log: &str, has_two_scanners: bool) -> Vec<String> {
     let has = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
     let quoted_after =
         |sign: &str| stderr.rsplit_once(sign)?.1.trim_start_matches('\'').split(['\'', '\n']).next();
@@ -92,11 +104,21 @@ pub fn hints(stderr: &str, compile_log: &str) -> Vec<String> {
     if has(&["EOFError", "NoSuchElementException: No line found", "java.util.Scanner.throwFor"])
         && !has(&["InputMismatch"])
     {
-        hints.push("the program reads past the end of its input; nobody is there to press Enter".into());
+        hints.push(match has_two_scanners {
+            true => {
+                "the program makes more than one Scanner of System.in, and the first reads ahead; share one"
+                    .into()
+            }
+            false => "the program reads past the end of its input".into(),
+        });
     }
-    if let Some(warning) = compile_log.lines().find(|line| line.contains("-Wreturn-type")) {
+    let ends_without_return = |line: &&str| {
+        line.contains("-Wreturn-type")
+            && ["reaches end", "no return", "does not return"].iter().any(|it| line.contains(it))
+    };
+    if let Some(warning) = compile_log.lines().find(ends_without_return) {
         let place = text::shorten(warning.split(": warning").next().unwrap_or_default(), 200);
-        hints.push(format!("{place}: a function can end with no `return`, which may crash or loop once optimised; add one, or make it void"));
+        hints.push(format!("{place}: a function can end with no `return`, which may give any result or crash; add one, or make it void"));
     }
     hints
 }
@@ -119,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_long_warning_gives_a_short_hint() {
-        assert!(hints("", &format!("{} [-Wreturn-type]", "a".repeat(5000)))[0].len() < 400);
+        assert!(hints("", &format!("{} no return [-Wreturn-type]", "a".repeat(5000)), false)[0].len() < 400);
     }
 
     proptest! {
@@ -133,7 +155,7 @@ mod tests {
                 let is_quoted = |word: &str| log.contains(word.trim_end_matches(':')) || word == "uncaught";
                 prop_assert!(!line.contains('\n') && line.split(' ').all(is_quoted), "{line:?}");
             }
-            for hint in hints(&log, &log) {
+            for hint in hints(&log, &log, false) {
                 prop_assert!(hint.chars().count() < 400 && !hint.contains('\n'), "{hint:?}");
             }
         }

@@ -10,7 +10,9 @@ use crate::files::text;
 use crate::sandbox::{Limits, Request};
 
 /// What `{jvm}` stands for.
-const JVM_FLAGS: [&str; 12] = [
+const JVM_FLAGS: [&str; 13] = [
+    // The JVM ignores TMPDIR.
+    "-Djava.io.tmpdir=.",
     "-XX:+IgnoreUnrecognizedVMOptions",
     // G1 starts from an archived heap, and has room for one array of nearly the whole limit.
     "-XX:+UseG1GC",
@@ -37,6 +39,10 @@ pub struct Executable {
     pub log: String,
     /// A hash of all that made it.
     pub key: String,
+    /// Whether it was linked for a fast start, which can change what a faulty program does.
+    pub has_fast_link: bool,
+    /// The data files sent with it: each name in the working directory, and its path here.
+    pub data: Vec<(PathBuf, PathBuf)>,
     pub(super) launch: Arc<Launch>,
 }
 
@@ -51,6 +57,7 @@ pub(super) struct Launch {
     pub kept: Vec<Entry>,
     /// What examining the source gave cause to suspect.
     pub hints: Vec<String>,
+    pub has_two_scanners: bool,
 }
 
 impl Executable {
@@ -71,6 +78,11 @@ impl Executable {
             limits: Limits { memory, ..limits },
             ..Request::default()
         }
+    }
+
+    /// Whether the cache still holds the build as it was made.
+    pub fn is_intact(&self) -> bool {
+        self.launch.kept.iter().all(Entry::is_intact)
     }
 
     /// Whether a run that failed says that it was refused memory.
@@ -95,7 +107,10 @@ impl Executable {
 
     /// Familiar causes for a run that was rejected.
     pub fn hints(&self, stderr: &[u8]) -> Vec<String> {
-        let found = diagnose::hints(&text::decode(stderr), &self.log);
+        let (stderr, launch) = (text::decode(stderr), &self.launch);
+        // An error that the program caught and printed did not end it.
+        let report = diagnose::last_report(launch.language.family, &stderr).unwrap_or_default();
+        let found = diagnose::hints(report, &self.log, launch.has_two_scanners);
         found.iter().chain(&self.launch.hints).map(|hint| text::printable_line(hint)).collect()
     }
 }

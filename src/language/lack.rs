@@ -53,6 +53,11 @@ impl Lack {
         Some(Self { cause, message })
     }
 
+    pub(super) fn of_shared_folder() -> Self {
+        let message = "it names a file in /tmp, which the sandbox may refuse; run it by hand".into();
+        Self { cause: "/tmp".into(), message }
+    }
+
     pub(super) fn of_encoding(file: &str) -> Self {
         let message = format!(
             "{file} has bytes that could not be decoded; save it as UTF-8, or name its encoding, \

@@ -66,14 +66,14 @@ impl Source {
             )]);
         }
         let read = |keep: &dyn Fn(&str) -> bool| archive::read_folder(path, &mut Budget::new(LIMITS), keep);
-        without_litter(read)
+        without_ignored(read)
             .and_then(Self::from_files)
             .map_err(|cause| anyhow!("{}: {cause}", path.display()))
     }
 
     /// Whether a path within a submission is litter or a build tool's own folder, and not worth listing.
     pub fn is_clutter(name: &str) -> bool {
-        is_litter(name) || name.rfind('/').is_some_and(|slash| is_build_output(&name[..=slash]))
+        is_ignored(name) || name.rfind('/').is_some_and(|slash| is_build_output(&name[..=slash]))
     }
 
     /// Takes uploaded files by the same rules: archives are unpacked, and ignored files are dropped.
@@ -89,7 +89,7 @@ impl Source {
             let file = SourceFile { name: archive::safe_name(&name)?, bytes };
             if is_archive(&file) {
                 unpack(file, encoding, 0, &mut budget, &mut kept)?;
-            } else if alone || !is_litter(&file.name) {
+            } else if alone || !is_ignored(&file.name) {
                 kept.push(budget.read(file.name, &*file.bytes)?);
             }
         }
@@ -103,11 +103,11 @@ impl Source {
 }
 
 /// Reads without build products, so that they cost nothing of the limits, unless there is nothing else.
-fn without_litter(
+fn without_ignored(
     mut read: impl FnMut(&dyn Fn(&str) -> bool) -> Result<Vec<SourceFile>>,
 ) -> Result<Vec<SourceFile>> {
-    let files = read(&|name| !is_litter(name) && !is_build_output(name))?;
-    if files.is_empty() { read(&|name| !is_litter(name)) } else { Ok(files) }
+    let files = read(&|name| !is_ignored(name) && !is_build_output(name))?;
+    if files.is_empty() { read(&|name| !is_ignored(name)) } else { Ok(files) }
 }
 
 fn unpack(
@@ -128,7 +128,7 @@ fn unpack(
         true => archive::read_zip(&zip.bytes, encoding, budget, keep),
         false => tar::read(&zip.bytes, budget, keep),
     };
-    for member in without_litter(read).map_err(in_zip)? {
+    for member in without_ignored(read).map_err(in_zip)? {
         let member = SourceFile { name: format!("{folder}{}", member.name), ..member };
         if is_archive(&member) {
             unpack(member, encoding, depth + 1, budget, kept)?;
@@ -146,9 +146,9 @@ fn is_archive(file: &SourceFile) -> bool {
     is_tar || archive::is_zip(&file.bytes) && not_source::zipped_document(file).is_none()
 }
 
-fn is_litter(name: &str) -> bool {
+fn is_ignored(name: &str) -> bool {
     let in_tool_folder = name.rsplit('/').skip(1).any(|folder| TOOL_FOLDERS.contains(&folder));
-    in_tool_folder || name.split('/').any(files::is_litter)
+    in_tool_folder || name.split('/').any(files::is_ignored)
 }
 
 fn is_build_output(name: &str) -> bool {

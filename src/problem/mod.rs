@@ -78,6 +78,15 @@ pub fn bundled(name: &str) -> Result<Problem> {
     read(copy.path(), name.to_owned(), Some(copy.clone()))
 }
 
+/// Unpacks a zipped or bundled problem again, should the cache have lost its copy. Keep the result while reading.
+pub fn restore(problem: &Problem) -> Result<Option<Problem>> {
+    match &problem.unpacked {
+        Some(copy) if copy.path() == problem.origin => bundled(&problem.name).map(Some),
+        Some(_) => load(&problem.origin).map(Some),
+        None => Ok(None),
+    }
+}
+
 fn zipped(zip: &Path) -> Result<Problem> {
     let copy = package::unpack(zip)?;
     let mut root = copy.path().to_owned();
@@ -113,6 +122,9 @@ fn read(root: &Path, name: String, unpacked: Option<Entry>) -> Result<Problem> {
     if problem.unpacked.is_none() {
         (problem.root, problem.unpacked) = (root.to_owned(), unpacked);
     }
+    let folder = problem.root.join("attachments");
+    let attachments = files::descendants(&folder)?.into_iter();
+    problem.attachments = attachments.map(|path| (files::relative(&path, &folder), path)).collect();
     package::ensure_contained(&problem).with_context(|| root.display().to_string())?;
     Ok(Problem { name, origin: problem.root.clone(), ..problem })
 }

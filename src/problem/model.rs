@@ -1,6 +1,6 @@
 //! The one description of a problem, whichever format it was read from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::{Group, Solution, TEST_FILE_LIMIT, Test, round_points};
 use crate::files::cache::Entry;
 use crate::files::{self, GIB, MIB};
 
-/// What is serialised is what a worker on another machine needs to judge.
+/// What was read. The serialised fields are those that a snapshot holds, and so all that can change a verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Problem {
     /// The name of its folder or zip.
@@ -29,6 +29,17 @@ pub struct Problem {
     /// The main one first.
     #[serde(skip)]
     pub statements: Vec<Statement>,
+    /// Files for contestants, by their names below `attachments/`.
+    #[serde(skip)]
+    pub attachments: Vec<(String, PathBuf)>,
+    /// Whether it has a `problem.toml`, and so can take new tests and a lock.
+    pub native: bool,
+    /// Whether its jury ran Python under PyPy, as those of ICPC packages do.
+    pub assumes_pypy: bool,
+    /// Whether the token checker compares numbers as written in decimal, and integers exactly.
+    pub exact_numbers: bool,
+    /// Generator calls whose inputs students may be shown.
+    pub stress_calls: Vec<Vec<String>>,
     /// Which of its tests are known to be absent, and how to get them.
     pub missing_tests: Option<String>,
     pub limits: Limits,
@@ -77,9 +88,25 @@ impl Problem {
         self.included.get(language).or(self.included.get("default"))
     }
 
-    /// Whether it has a `problem.toml`, and so can take new tests and a lock.
-    pub fn is_native(&self) -> bool {
-        self.root.join(super::native::SPEC).exists()
+    /// Every file and folder that judging uses, but for the tests' inputs and answers.
+    pub fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
+        let mut paths: Vec<&mut PathBuf> = self.included.values_mut().collect();
+        let mut programs: Vec<&mut Program> = self.validators.iter_mut().collect();
+        programs.extend([&mut self.interactor, &mut self.generator, &mut self.solver].into_iter().flatten());
+        if let Checker::Program(checker) = &mut self.checker {
+            programs.push(checker);
+        }
+        if let Some(Model { code: ModelCode::File(path), .. }) = &mut self.model {
+            paths.push(path);
+        }
+        for test in &mut self.tests {
+            paths.extend(
+                [&mut test.files, &mut test.shown_input, &mut test.shown_output].into_iter().flatten(),
+            );
+            programs.extend(test.recipe.as_mut().and_then(|recipe| recipe.program.as_mut()));
+        }
+        paths.extend(programs.into_iter().flat_map(|it| it.resources.iter_mut().chain([&mut it.path])));
+        paths
     }
 
     /// Makes the generated tests afresh from `seed`. Samples stay, as the statement shows them.
@@ -108,10 +135,10 @@ impl Problem {
 
     /// Copies the whole problem folder.
     pub fn copy_to(&self, folder: &Path) -> Result<()> {
-        self.copy_without(&[], folder)
+        self.copy_without(&HashSet::new(), folder)
     }
 
-    pub fn copy_without(&self, left_out: &[&PathBuf], folder: &Path) -> Result<()> {
+    pub fn copy_without(&self, left_out: &HashSet<&PathBuf>, folder: &Path) -> Result<()> {
         for file in files::descendants(&self.root)?.into_iter().filter(|file| !left_out.contains(&file)) {
             super::package::ensure_inside(&self.root, &file)?;
             files::atomic::copy(&file, &folder.join(files::relative(&file, &self.root)))?;
@@ -121,7 +148,8 @@ impl Problem {
 
     /// A path as its owner knows it, which for an unpacked problem is not its place in the cache.
     pub fn show(&self, path: &Path) -> String {
-        format!("{}/{}", self.name, files::relative(path, &self.root))
+        let root = if path.starts_with(&self.root) { &self.root } else { &self.origin };
+        format!("{}/{}", self.name, files::relative(path, root))
     }
 
     /// Whether the answer files hold the only right outputs, so that a diff against them means something.
@@ -181,7 +209,7 @@ pub struct Limits {
     /// The size of a submission, where the problem limits it.
     pub code: Option<u64>,
     /// Whether slower languages get their usual multiple of the time.
-    pub allowances: bool,
+    pub time_multipliers: bool,
     /// The CPU time for one run of a checker, an interactor or another of the problem's programs.
     pub tool_time: Duration,
     pub tool_memory: u64,
@@ -214,7 +242,7 @@ impl Default for Limits {
             memory: 256 * MIB,
             output: 8 * MIB,
             code: None,
-            allowances: true,
+            time_multipliers: true,
             tool_time: Duration::from_secs(30),
             tool_memory: 2 * GIB,
         }

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Checker, ModelCode, Problem, Program};
 use crate::files::archive;
-use crate::files::cache::{Cache, Entry, Key};
+use crate::files::cache::{Cache, Entry};
+use crate::files::stamp::Stamps;
 use crate::files::{self, GIB};
 
 const LIMITS: archive::Limits = archive::Limits { bytes: 16 * GIB, files: 500_000, depth: 32 };
@@ -17,8 +18,11 @@ const LIMITS: archive::Limits = archive::Limits { bytes: 16 * GIB, files: 500_00
 pub struct LinkThatLeaves(String);
 
 pub fn unpack(zip: &Path) -> Result<Entry> {
-    let extract = |root: &Path| extract(zip, root).with_context(|| zip.display().to_string());
-    Cache::open()?.get_or_make("package", &Key::new().with_file(zip)?, extract)
+    let stamps = Stamps::take(&[zip.canonicalize().map_err(|cause| files::unreadable(zip, &cause))?])?;
+    Cache::open()?.get_or_make("package", &stamps.key, |root| {
+        stamps.wait_until_reliable();
+        extract(zip, root).with_context(|| zip.display().to_string())
+    })
 }
 
 pub fn extract(zip: &Path, root: &Path) -> Result<()> {
@@ -84,6 +88,7 @@ fn used_paths(problem: &Problem) -> Result<Vec<PathBuf>> {
             [&test.input, &test.answer, &test.shown_input, &test.shown_output].into_iter().flatten().cloned(),
         );
     }
+    paths.extend(problem.attachments.iter().map(|(_, path)| path.clone()));
     paths.extend(problem.statements.iter().map(|statement| statement.path.clone()));
     if let Some(ModelCode::File(path)) = problem.model.as_ref().map(|model| &model.code) {
         paths.push(path.clone());

@@ -8,6 +8,8 @@ pub struct TokenRules {
     pub space_sensitive: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// Not a flag of the format: an error of exactly the tolerance passes, and two integers must be equal.
+    pub exact_numbers: bool,
 }
 
 impl TokenRules {
@@ -44,7 +46,10 @@ impl TokenRules {
     }
 
     pub fn tolerates(&self, got: f64, expected: f64) -> bool {
-        let error = (got - expected).abs();
+        // Reading decimals into binary moves each by up to half a unit in its last place.
+        let is_lenient = self.exact_numbers && self.absolute_tolerance != Some(0.0);
+        let rounding = if is_lenient { 2.0 * f64::EPSILON * got.abs().max(expected.abs()) } else { 0.0 };
+        let error = (got - expected).abs() - rounding;
         self.absolute_tolerance.is_some_and(|tolerance| error <= tolerance)
             || self.relative_tolerance.is_some_and(|tolerance| error <= tolerance * expected.abs())
     }

@@ -9,7 +9,8 @@ use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
 use super::Needs;
-use crate::judge::{Judge, cores, map_in_parallel};
+use crate::base::parallel::{cores, map_in_parallel};
+use crate::judge::Judge;
 use crate::language::Language;
 
 /// Machines judge alike only if they run the same version.

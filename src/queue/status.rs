@@ -21,7 +21,7 @@ pub struct MachineStatus {
     pub speed: Option<f64>,
 }
 
-/// Finished jobs, and the time that they took from seat to result.
+/// Finished jobs, and the time that they took from slot to result.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub jobs: u64,

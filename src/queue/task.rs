@@ -7,8 +7,8 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 use crate::judge::shrink::{self, Counterexample, Search};
-use crate::judge::{Judge, Judgement, Options, Prepared, TestResult};
-use crate::language::{Build, Submission};
+use crate::judge::{Judge, Judgement, Options, Snapshot, TestResult};
+use crate::language::Program;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Task {
@@ -31,21 +31,25 @@ pub enum Answer {
 
 impl Task {
     /// A bug that one submission meets costs only that job.
-    pub fn perform(&self, judge: &Judge, problem: &Prepared, submission: &Submission) -> Result<Answer> {
-        catch_unwind(AssertUnwindSafe(|| self.answer(judge, problem, submission)))
+    pub fn perform(&self, judge: &Judge, problem: &Snapshot, program: &Program) -> Result<Answer> {
+        catch_unwind(AssertUnwindSafe(|| self.answer(judge, problem, program)))
             .unwrap_or_else(|_| Err(anyhow!("the judge crashed; see its log")))
     }
 
-    fn answer(&self, judge: &Judge, problem: &Prepared, submission: &Submission) -> Result<Answer> {
+    fn answer(&self, judge: &Judge, problem: &Snapshot, program: &Program) -> Result<Answer> {
         Ok(match self {
-            Self::Judge(options) => Answer::Judged(judge.judge(problem, submission, options, &|_| ())?),
-            Self::Try(input) => Answer::Tried(match judge.build(problem.problem(), submission)?.1 {
-                Build::Ready(executable) => Ok(problem.run_unchecked(&executable, input.as_bytes())?),
-                Build::Failed { log, .. } => Err(log),
-            }),
+            Self::Judge(options) => {
+                Answer::Judged(judge.judge_examined(problem, program, options, &|_| ())?)
+            }
+            Self::Try(input) => {
+                let program = program.with_ordinary_link();
+                Answer::Tried(problem.run_unchecked(&program, input.as_bytes())?)
+            }
             &Self::Shrink { budget, hidden_tests } => {
                 let terms = Search { budget, hidden_tests, ..Search::default() };
-                Answer::Shrunk(shrink::explain(problem, submission, &terms)?)
+                Answer::Shrunk(
+                    shrink::explain(problem, program, &terms)?.ok().and_then(|it| it.counterexample),
+                )
             }
         })
     }

@@ -1,18 +1,21 @@
-//! One failed test as a student may see it, in HTML or plain text. The jury's message is left out.
+//! One failed test, in HTML or plain text.
 
 use std::time::Duration;
 
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use similar::{DiffTag, TextDiff};
 
-use crate::files::text::{printable, shorten};
-use crate::judge::{Evidence, Excerpt, TestResult, Tools};
+use crate::files::text::{printable, shorten, visible, visible_line};
+use crate::judge::{Evidence, Excerpt, Exhibit};
 use crate::problem::Verdict;
 
 /// Goes after [`super::BASE_CSS`].
 pub const CSS: &str = include_str!("failure.css");
 const MOST_LINES: usize = 60;
 const LONGEST_LINE: usize = 400;
+/// Plain text has no links, so an input of up to this many bytes is printed whole.
+const MOST_PLAIN_INPUT: usize = 64 << 10;
 const DIFF_TIMEOUT: Duration = Duration::from_millis(200);
 
 #[derive(Template)]
@@ -22,6 +25,8 @@ struct Failure {
     hints: Vec<String>,
     panels: Vec<Panel>,
     picture: Option<String>,
+    /// In Base64, where the panel shows only a part of it.
+    whole_input: Option<String>,
 }
 
 struct Panel {
@@ -36,21 +41,25 @@ struct Line {
     differs: bool,
 }
 
-/// A fragment with no script or inline style. It shows all that `result` holds, so the caller
-/// decides whether a hidden test may be seen.
-pub fn html(tools: &Tools, result: &TestResult) -> String {
-    let picture = result.evidence.as_deref().and_then(|evidence| picture(tools, evidence));
-    Failure { picture, ..Failure::of(result) }.to_string()
-}
-
-/// The same without the picture, whose caption says whether the output is right.
-pub fn html_undrawn(result: &TestResult) -> String {
-    Failure::of(result).to_string()
+/// A fragment with no script or inline style.
+pub fn html(run: &Exhibit) -> String {
+    let failure = Failure::of(run);
+    let is_cut = failure.panels.first().is_some_and(|input| input.cut);
+    let whole_input = run.whole_input.as_ref().filter(|_| is_cut).map(|it| BASE64_STANDARD.encode(it));
+    let picture = run.scene.as_ref().and_then(|scene| super::picture::svg(scene).ok());
+    Failure { picture, whole_input, ..failure }.to_string()
 }
 
 /// The same without the picture, for platforms that show only text.
-pub fn plain(result: &TestResult) -> String {
-    let Failure { message, hints, panels, .. } = Failure::of(result);
+pub fn plain(run: &Exhibit) -> String {
+    let Failure { message, hints, mut panels, .. } = Failure::of(run);
+    if let (Some(input), Some(whole)) = (panels.first_mut(), &run.whole_input)
+        && whole.len() <= MOST_PLAIN_INPUT
+    {
+        let whole = visible(&String::from_utf8_lossy(whole));
+        input.lines = whole.lines().map(|line| Line { text: line.into(), differs: false }).collect();
+        input.cut = false;
+    }
     let mut lines = vec![message];
     lines.extend(hints.iter().map(|hint| format!("Hint: {hint}")));
     for panel in &panels {
@@ -61,19 +70,14 @@ pub fn plain(result: &TestResult) -> String {
     lines.join("\n")
 }
 
-fn picture(tools: &Tools, evidence: &Evidence) -> Option<String> {
-    let output = if evidence.output.complete { evidence.output.text.as_str() } else { "" };
-    let scene = evidence.input.complete.then(|| tools.scene(&evidence.input.text, output))??;
-    super::picture::svg(&scene).ok()
-}
-
 impl Failure {
-    fn of(result: &TestResult) -> Self {
+    fn of(result: &Exhibit) -> Self {
         Self {
             message: printable(&result.message),
             hints: result.hints.iter().map(|hint| printable(hint)).collect(),
             panels: result.evidence.as_deref().map(|it| panels(it, result.verdict)).unwrap_or_default(),
             picture: None,
+            whole_input: None,
         }
     }
 }
@@ -103,20 +107,26 @@ fn mark_differences(output: &mut [Line], expected: &mut [Line]) {
     let tokens = |lines: &[Line]| -> String {
         lines.iter().map(|line| line.text.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
     };
-    let (old, new) = (tokens(output), tokens(expected));
+    let whole = |lines: &[Line]| -> String { lines.iter().map(|line| line.text.clone() + "\n").collect() };
+    // Where only the spacing differs, that is what the checker objects to.
+    let (old, new) = match (tokens(output), tokens(expected)) {
+        (old, new) if old == new => (whole(output), whole(expected)),
+        different => different,
+    };
     let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(&old, &new);
     for change in diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal) {
         for line in output[change.old_range()].iter_mut().chain(&mut expected[change.new_range()]) {
-            line.differs = true;
+            *line = Line { text: visible_line(&line.text), differs: true };
         }
     }
 }
 
 impl Panel {
     fn new(title: &'static str, class: &'static str, text: &str, complete: bool) -> Self {
-        let text = printable(text);
+        let text = visible(text);
         let lines = text.lines().map(|line| Line { text: shorten(line, LONGEST_LINE), differs: false });
-        let cut = !complete || text.lines().count() > MOST_LINES;
+        let is_long = |line: &str| line.chars().count() > LONGEST_LINE;
+        let cut = !complete || text.lines().count() > MOST_LINES || text.lines().any(is_long);
         Self { title, class, lines: lines.take(MOST_LINES).collect(), cut }
     }
 
@@ -157,8 +167,8 @@ mod tests {
             "name": "a", "group": "g", "public": true, "verdict": "WA", "score": 0, "cpu_ms": 1, "wall_ms": 1,
             "memory_kib": 1, "message": "<b>", "jury_message": "secret",
         }));
-        let result: TestResult = result.unwrap();
-        let result = TestResult { evidence: Some(evidence.into()), ..result };
+        let result = crate::judge::TestResult { evidence: Some(evidence.into()), ..result.unwrap() };
+        let result = Exhibit::bare(result);
         let page = Failure::of(&result).to_string();
         assert!(page.contains("1  2\n<mark>5</mark>") && page.contains("1 2\n<mark>3</mark>"), "{page}");
         assert!(page.contains("ValueError") && !page.contains("<script>") && !page.contains("<b>"));

@@ -13,9 +13,9 @@ mod request;
 mod streams;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow};
+use parking_lot::Mutex;
 
 use client::Helper;
 pub use helper::become_helper_if_asked;
@@ -70,7 +70,7 @@ impl Sandbox {
     /// Paths inside it that a request names still work.
     pub fn hide(&self, path: &Path) {
         let real = path.canonicalize().or_else(|_| std::path::absolute(path));
-        let mut hidden = lock(&self.hidden);
+        let mut hidden = self.hidden.lock();
         if let Ok(real) = real
             && !hidden.contains(&real)
         {
@@ -79,7 +79,16 @@ impl Sandbox {
     }
 
     /// Runs one program. An error is the sandbox's fault, never the program's.
+    /// A run that a shutdown may have ended is repeated: a program that signals itself does so again.
     pub fn run(&self, request: &Request) -> Result<Outcome> {
+        match self.run_once(request)? {
+            (outcome, false) => Ok(outcome),
+            (_, true) => Ok(self.run_once(request)?.0),
+        }
+    }
+
+    /// With whether it may have been interrupted.
+    fn run_once(&self, request: &Request) -> Result<(Outcome, bool)> {
         let stdin = streams::frozen(request.stdin).context("cannot prepare a program's input")?;
         let stdout = streams::sink(request.limits.output)?;
         let mut helper = self.take()?;
@@ -87,7 +96,8 @@ impl Sandbox {
         let report = helper.finish()?;
         self.put_back(helper);
         streams::rewind_sink(&stdout, request.limits.output)?;
-        Ok(report.into_outcome(stdout))
+        let may_be_interrupted = report.may_be_interrupted();
+        Ok((report.into_outcome(stdout), may_be_interrupted))
     }
 
     /// Runs two programs, each reading what the other writes. Their `stdin` fields are not used.
@@ -98,35 +108,36 @@ impl Sandbox {
         interactor: &Request,
         accepting: &[i32],
     ) -> Result<Conversation> {
-        let (mut first, mut second) = (self.take()?, self.take()?);
-        let conversation = converse::hold((&mut first, program), (&mut second, interactor), accepting)?;
-        self.put_back(second);
-        self.put_back(first);
-        Ok(conversation)
+        let hold = || {
+            let (mut first, mut second) = (self.take()?, self.take()?);
+            let held = converse::hold((&mut first, program), (&mut second, interactor), accepting)?;
+            self.put_back(second);
+            self.put_back(first);
+            anyhow::Ok(held)
+        };
+        match hold()? {
+            (conversation, false) => Ok(conversation),
+            (_, true) => Ok(hold()?.0),
+        }
     }
 
     fn take(&self) -> Result<Helper> {
         let mut helper = loop {
-            let Some(helper) = lock(&self.idle).pop() else {
+            let Some(helper) = self.idle.lock().pop() else {
                 break Helper::start(self.isolation).context("cannot start the sandbox")?;
             };
             if helper.is_alive() {
                 break helper;
             }
         };
-        helper.hide(&lock(&self.hidden));
+        helper.hide(&self.hidden.lock());
         Ok(helper)
     }
 
     fn put_back(&self, helper: Helper) {
         // An unsandboxed helper knows only the peak memory of all its runs, so it serves one.
         if self.isolation != Isolation::None {
-            lock(&self.idle).push(helper);
+            self.idle.lock().push(helper);
         }
     }
-}
-
-/// A panic elsewhere cannot leave these lists half-changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -81,9 +81,22 @@ pub struct Report {
     pub wall: Duration,
     pub memory: u64,
     pub stderr: Vec<u8>,
+    /// Whether the helper was asked to end during the run. A shutdown asks every process.
+    pub was_signalled: bool,
 }
 
 impl Report {
+    /// Whether the end looks like that of a program which was told to stop, as at a shutdown.
+    /// Runtimes that catch such a signal exit with 128 plus its number.
+    pub fn may_be_interrupted(&self) -> bool {
+        let signal = match self.end {
+            End::Signalled(signal) => signal,
+            End::Exited(status) => status - 128,
+            _ => 0,
+        };
+        self.was_signalled || [libc::SIGHUP, libc::SIGINT, libc::SIGTERM, libc::SIGKILL].contains(&signal)
+    }
+
     pub fn into_outcome(self, stdout: File) -> Outcome {
         Outcome {
             end: self.end,

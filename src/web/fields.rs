@@ -97,7 +97,7 @@ pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refusal> {
 
 /// Answers a request, and then throws away what is left of its body. A client that is cut off while it
 /// sends would see a broken connection rather than the refusal.
-pub async fn hear_out<F: Future<Output = Response>>(
+pub async fn drain_body<F: Future<Output = Response>>(
     request: Request,
     answer: impl FnOnce(Request) -> F,
 ) -> Response {

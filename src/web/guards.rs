@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
 
 use super::failure::{self, Failure, Reply};
-use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT, hear_out};
+use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT, drain_body};
 use super::{App, pages};
 use crate::contest::{Account, Contest, Refusal, SESSION_LIFE};
 
@@ -66,7 +66,7 @@ pub async fn shield(request: Request, next: Next) -> Response {
         }
         next.run(request).await
     };
-    let mut response = hear_out(request, answer).await;
+    let mut response = drain_body(request, answer).await;
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

@@ -41,6 +41,7 @@ fn for_anyone() -> Router<App> {
         .route("/problems/{problem}", get(problems::show))
         .route("/problems/{problem}/files/{name}", get(downloads::problem_file))
         .route("/problems/{problem}/samples.zip", get(downloads::samples))
+        .route("/problems/{problem}/attachments.zip", get(downloads::attachments))
         .route("/register", get(session::register_form).post(session::register))
         .route("/scoreboard", get(scoreboard::show))
         .route("/scoreboard/projector", get(scoreboard::projector))

@@ -14,6 +14,7 @@ mod owners;
 mod platforms;
 mod reruns;
 mod rosters;
+mod secrecy;
 mod slips;
 mod uploads;
 mod worksheets;

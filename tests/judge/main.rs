@@ -8,4 +8,5 @@ mod common;
 mod interactive;
 mod problem_files;
 mod scoring;
+mod snapshots;
 mod verdicts;

@@ -4,6 +4,7 @@
 mod common;
 mod icpc;
 mod icpc_scoring;
+mod juries;
 mod polygon;
 mod untrusted;
 

@@ -8,6 +8,8 @@ use crate::{ECHO, verify};
 const CHECKER: &str = "import sys
 output, answer = (open(path).read().split() for path in sys.argv[2:4])
 if output == ['half']: print('points 5 halfway', file=sys.stderr); exit(7)
+if output == ['none']: print('points 0', file=sys.stderr); exit(7)
+if output == ['group']: exit(0 if sys.argv[4:] == ['--testset', 'tests', '--group', 'a'] else 1)
 if output == ['fail']: exit(3)
 if output != answer: print('wrong answer they differ', file=sys.stderr); exit(1)
 ";

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 use crate::common::repository;
 
 /// From the top down. A folder imports only from the rows below its own.
-const ROWS: [&[&str]; 8] = [
+const ROWS: [&[&str]; 9] = [
     &["main.rs", "cli"],
     &["web"],
     &["contest", "class", "author"],
@@ -16,6 +16,7 @@ const ROWS: [&[&str]; 8] = [
     &["problem", "language"],
     &["sandbox"],
     &["files"],
+    &["base"],
 ];
 
 struct SourceFile {

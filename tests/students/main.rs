@@ -5,6 +5,7 @@ mod common;
 mod habits;
 mod hints;
 mod jvm;
+mod own_folder;
 mod names;
 mod not_source;
 mod saving;

@@ -5,17 +5,19 @@ mod code;
 mod pool;
 
 use std::fmt;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use parking_lot::{Mutex, MutexGuard};
 use serde::Serialize;
 
 use self::pool::{Mutant, Pool};
 use super::Step;
+use crate::base::Blame;
+use crate::base::parallel::try_in_parallel;
 use crate::judge::shrink::{self, Counterexample, Findings, Search};
-use crate::judge::{Judge, Judgement, Prepared, try_in_parallel};
-use crate::language::{Build, Executable, Unjudgeable};
+use crate::judge::{Judge, Judgement, Snapshot};
+use crate::language::{Build, Executable};
 use crate::problem::{Solution, Verdict};
 
 /// The search for an input that kills one survivor gets this share of the budget, within these limits.
@@ -29,7 +31,7 @@ pub struct Original<'a> {
 }
 
 #[derive(Default, Serialize)]
-pub struct Hunt {
+pub struct Tally {
     pub killed: usize,
     /// These count for nothing.
     pub uncompiled: usize,
@@ -85,7 +87,7 @@ enum Fate {
 
 struct Hunter<'a> {
     judge: &'a Judge,
-    problem: &'a Prepared,
+    problem: &'a Snapshot,
     started: Instant,
     budget: Duration,
     can_search: bool,
@@ -96,35 +98,35 @@ struct State<'a> {
     pool: Pool<'a>,
     /// How many mutants each test has killed.
     kills: Vec<usize>,
-    hunt: Hunt,
-    /// The survivors with no difference found, by their places in the hunt.
+    tally: Tally,
+    /// The survivors with no difference found, by their places in the tally.
     suspects: Vec<(usize, Executable)>,
 }
 
-pub fn hunt<'a>(
+pub fn tally<'a>(
     judge: &'a Judge,
-    problem: &'a Prepared,
+    problem: &'a Snapshot,
     originals: &'a [Original<'a>],
     budget: Duration,
     jobs: usize,
     progress: &(dyn Fn(Step) + Sync),
-) -> Result<Hunt> {
+) -> Result<Tally> {
     let started = Instant::now();
     let pool = Pool::of(judge.languages(), originals)?;
-    let can_search = shrink::has_fresh_inputs(&problem.tools);
-    let hunt = Hunt { untried: pool.len(), searched: can_search, ..Hunt::default() };
-    let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], hunt, suspects: Vec::new() });
+    let can_search = shrink::has_fresh_inputs(&problem.programs, true);
+    let tally = Tally { untried: pool.len(), searched: can_search, ..Tally::default() };
+    let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], tally, suspects: Vec::new() });
     let hunter = Hunter { judge, problem, started, budget, can_search, state };
     try_in_parallel(&vec![(); jobs], jobs, |()| hunter.work(progress))?;
     hunter.search_again(jobs, progress)?;
-    let mut hunt = hunter.state.into_inner().unwrap_or_else(PoisonError::into_inner).hunt;
-    hunt.survivors.sort_by_key(|it| (it.solution.clone(), it.file.clone(), it.line, it.after.clone()));
-    Ok(hunt)
+    let mut tally = hunter.state.into_inner().tally;
+    tally.survivors.sort_by_key(|it| (it.solution.clone(), it.file.clone(), it.line, it.after.clone()));
+    Ok(tally)
 }
 
 impl<'a> Hunter<'a> {
     fn state(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     fn time_left(&self) -> Duration {
@@ -145,7 +147,7 @@ impl<'a> Hunter<'a> {
 
     fn tally(&self) -> String {
         let (name, seconds) = (&self.problem.problem().name, self.time_left().as_secs());
-        let Hunt { killed, survivors, untried, .. } = &self.state().hunt;
+        let Tally { killed, survivors, untried, .. } = &self.state().tally;
         format!(
             "{name}: mutants: {killed} killed, {} alive, {untried} to go, {seconds} s left",
             survivors.len()
@@ -153,9 +155,10 @@ impl<'a> Hunter<'a> {
     }
 
     fn fate_of(&self, mutant: &Mutant) -> Result<Fate> {
-        let executable = match self.judge.build(self.problem.problem(), &mutant.submission) {
-            Ok((_, Build::Ready(executable))) => executable,
-            Err(error) if !error.is::<Unjudgeable>() => return Err(error),
+        let program = self.problem.examine(&mutant.submission);
+        let executable = match program.and_then(|program| self.judge.builder().build(&program)) {
+            Ok(Build::Ready(executable)) => executable,
+            Err(error) if Blame::of(&error) != Blame::Files => return Err(error),
             _ => return Ok(Fate::Uncompiled),
         };
         let tests = &self.problem.problem().tests;
@@ -208,7 +211,7 @@ impl<'a> Hunter<'a> {
         try_in_parallel(&suspects, jobs, |(place, executable)| {
             progress(Step::Doing(&self.tally()));
             let findings = self.search(executable, share, Some(1))?;
-            self.state().hunt.survivors[*place].note(findings);
+            self.state().tally.survivors[*place].note(findings);
             Ok(())
         })
         .map(drop)
@@ -220,20 +223,20 @@ impl State<'_> {
         self.pool.charge(mutant, cost);
         match fate {
             Fate::OutOfTime => return,
-            Fate::Uncompiled => self.hunt.uncompiled += 1,
+            Fate::Uncompiled => self.tally.uncompiled += 1,
             Fate::KilledBy(test) => {
                 self.kills[test] += 1;
-                self.hunt.killed += 1;
+                self.tally.killed += 1;
             }
             Fate::Survived(executable, findings) => {
                 let mut survivor = mutant.as_survivor();
                 survivor.note(*findings);
                 if survivor.input.is_none() {
-                    self.suspects.push((self.hunt.survivors.len(), executable));
+                    self.suspects.push((self.tally.survivors.len(), executable));
                 }
-                self.hunt.survivors.push(survivor);
+                self.tally.survivors.push(survivor);
             }
         }
-        self.hunt.untried -= 1;
+        self.tally.untried -= 1;
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::files::archive::{self, NamedFile};
-use crate::judge::{Data, Events, Judge, Prepared};
+use crate::judge::{Data, Events, Judge, Snapshot};
 use crate::problem::write::{Content, Package, Plan, Version};
 use crate::problem::{Problem, StatementFormat};
 use crate::report::statement;
@@ -22,15 +22,15 @@ pub struct Request<'a> {
 pub struct Exported {
     pub tests: usize,
     pub solutions: usize,
-    pub seconds: u64,
+    pub seconds: f64,
     pub notes: Vec<String>,
 }
 
 pub fn export(judge: &Judge, problem: Problem, request: &Request, events: Events) -> Result<Exported> {
     let Request { version, scoring, out } = *request;
-    let prepared = judge.prepare(problem, events)?;
-    let problem = prepared.problem();
-    let plan = Plan { problem, version, scoring, seconds: seconds_for_all(judge, &prepared)? };
+    let snapshot = judge.snapshot(problem, events)?;
+    let problem = snapshot.original();
+    let plan = Plan { problem, version, scoring, seconds: snapshot.time_limit_for("cpp")?.as_secs_f64() };
     let mut package = Package::of(&plan).with_context(|| problem.name.clone())?;
     for statement in problem.statements.iter().filter(|statement| statement.format != StatementFormat::Pdf) {
         for (name, path) in statement::html(statement, &str::to_owned)?.assets {
@@ -41,12 +41,12 @@ pub fn export(judge: &Judge, problem: Problem, request: &Request, events: Events
     if version == Version::Legacy || archive::names_a_zip(out) {
         package.add_domjudge_limit(&plan);
     }
-    page::add(&mut package, &prepared)?;
-    let solutions = solutions::add(&mut package, &plan, judge, &prepared, events)?;
+    page::add(&mut package, &snapshot)?;
+    let solutions = solutions::add(&mut package, &plan, judge, &snapshot, events)?;
 
     let Package { files, mut notes } = package;
     let read =
-        |(name, content): (String, Content)| Ok(NamedFile::new(name, data_of(content, &prepared).read()?));
+        |(name, content): (String, Content)| Ok(NamedFile::new(name, data_of(content, &snapshot).read()?));
     archive::write_zip_or_folder(out, files.into_iter().map(read))?;
     let stem = out.file_stem().unwrap_or_default().to_string_lossy();
     if !stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
@@ -57,18 +57,11 @@ pub fn export(judge: &Judge, problem: Problem, request: &Request, events: Events
     Ok(Exported { tests: problem.tests.len(), solutions, seconds: plan.seconds, notes })
 }
 
-/// A package has one limit, so it is that of the slowest language: what passes here passes there.
-fn seconds_for_all(judge: &Judge, prepared: &Prepared) -> Result<u64> {
-    let limits = judge.languages().all().iter().map(|language| prepared.time_limit_for(&language.id));
-    let longest = limits.collect::<Result<Vec<_>>>()?.into_iter().max().unwrap_or(prepared.time_limit);
-    Ok(longest.as_secs_f64().ceil() as u64)
-}
-
-fn data_of(content: Content, prepared: &Prepared) -> Data {
+fn data_of(content: Content, snapshot: &Snapshot) -> Data {
     match content {
         Content::Text(text) => text.into_bytes().into(),
         Content::Copy(path) => path.into(),
-        Content::Input(test) => prepared.cases[test].input.clone(),
-        Content::Answer(test) => prepared.cases[test].answer.clone(),
+        Content::Input(test) => snapshot.cases[test].input.clone(),
+        Content::Answer(test) => snapshot.cases[test].answer.clone(),
     }
 }

@@ -8,7 +8,7 @@ use askama::Template;
 use base64::Engine;
 
 use crate::files::{self, MIB};
-use crate::judge::{Prepared, Sample};
+use crate::judge::{Sample, Snapshot};
 use crate::problem::StatementFormat;
 use crate::problem::write::{Content, Package};
 use crate::report::{BASE_CSS, statement};
@@ -23,8 +23,8 @@ struct Page<'a> {
     samples: Vec<Sample>,
 }
 
-pub fn add(package: &mut Package, prepared: &Prepared) -> Result<()> {
-    let Some(main) = prepared.problem().statements.first() else { return Ok(()) };
+pub fn add(package: &mut Package, snapshot: &Snapshot) -> Result<()> {
+    let Some(main) = snapshot.original().statements.first() else { return Ok(()) };
     if main.format == StatementFormat::Pdf {
         package.files.push(("problem.pdf".into(), Content::Copy(main.path.clone())));
         return Ok(());
@@ -33,8 +33,8 @@ pub fn add(package: &mut Package, prepared: &Prepared) -> Result<()> {
     let pictures: HashMap<_, _> =
         assets.map(|(name, path)| Ok((name, embedded(&path)?))).collect::<Result<_>>()?;
     let rendered = statement::html(main, &|name| pictures.get(name).cloned().unwrap_or_default())?;
-    let samples = if rendered.has_samples { Vec::new() } else { prepared.samples()? };
-    let page = Page { title: &prepared.problem().title, statement: rendered.html, samples };
+    let samples = if rendered.has_samples { Vec::new() } else { snapshot.samples()? };
+    let page = Page { title: &snapshot.original().title, statement: rendered.html, samples };
     package.add("problem.html", page.render()? + "\n");
     Ok(())
 }

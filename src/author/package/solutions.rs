@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::judge::{Events, Extent, Judge, Judgement, Options, Prepared, broken_rule, submission_of};
-use crate::problem::Solution;
+use crate::judge::{Events, Extent, Judge, Judgement, Options, Snapshot, broken_rule, submission_of};
 use crate::problem::write::{Package, Plan, TIME_MARGIN, Version};
+use crate::problem::{Solution, Verdict};
 
 /// Systems differ in how they report too much memory or output, so those labels are not among these.
 const REJECTED_LABELS: [&str; 3] = ["wrong_answer", "time_limit_exceeded", "run_time_error"];
@@ -16,7 +16,7 @@ pub fn add(
     package: &mut Package,
     plan: &Plan,
     judge: &Judge,
-    prepared: &Prepared,
+    snapshot: &Snapshot,
     events: Events,
 ) -> Result<usize> {
     let all = &plan.problem.solutions;
@@ -34,7 +34,7 @@ pub fn add(
     }
     let mut chosen = Vec::new();
     for solution in portable {
-        match label(solution, plan, judge, prepared, events) {
+        match label(solution, plan, judge, snapshot, events) {
             Ok(label) => chosen.push((solution, label)),
             Err(why) => package.notes.push(format!("left out {}: {why}", solution.name)),
         }
@@ -55,18 +55,24 @@ fn label<'a>(
     solution: &'a Solution,
     plan: &Plan,
     judge: &Judge,
-    prepared: &Prepared,
+    snapshot: &Snapshot,
     events: Events,
 ) -> Result<&'a str, String> {
     if solution.is_accepted() {
-        return Ok(&solution.label);
+        // Here its language may have more time than the package's one limit.
+        let judgement = trial(solution, 1, plan, judge, snapshot, events);
+        return match judgement.is_ok_and(|judgement| judgement.verdict == Verdict::Tle) {
+            true => Err(format!("it needs more than the package's limit of {} s", plan.seconds)),
+            false => Ok(&solution.label),
+        };
     }
     if !REJECTED_LABELS.contains(&solution.label.as_str()) {
         return Err("the format has no such label".into());
     }
-    let judgement = trial(solution, plan, judge, prepared, events).map_err(|error| format!("{error:#}"))?;
+    let judgement =
+        trial(solution, TIME_MARGIN, plan, judge, snapshot, events).map_err(|error| format!("{error:#}"))?;
     if let Some(breach) = broken_rule(plan.problem, solution, &judgement) {
-        let seconds = plan.seconds * u64::from(TIME_MARGIN);
+        let seconds = plan.seconds * f64::from(TIME_MARGIN);
         return Err(format!("given {seconds} s as {}, it {breach}", judgement.language));
     }
     let is_partial = scores_decide_labels(plan) && judgement.score > 0.0;
@@ -80,9 +86,10 @@ fn scores_decide_labels(plan: &Plan) -> bool {
 /// Judges as the other system will when it checks the package: with a margin, and Python as PyPy.
 fn trial(
     solution: &Solution,
+    margin: u32,
     plan: &Plan,
     judge: &Judge,
-    prepared: &Prepared,
+    snapshot: &Snapshot,
     events: Events,
 ) -> Result<Judgement> {
     let mut submission = submission_of(&solution.program)?;
@@ -90,12 +97,12 @@ fn trial(
     if language == "python" && judge.builder().toolchain("pypy").is_ok() {
         language = "pypy".into();
     }
-    let allowance = prepared.time_limit_for(&language)?.div_duration_f64(prepared.time_limit);
-    let time_limit = (Duration::from_secs(plan.seconds) * TIME_MARGIN).div_f64(allowance);
+    let multiplier = snapshot.time_limit_for(&language)?.div_duration_f64(snapshot.time_limit);
+    let time_limit = (Duration::from_secs_f64(plan.seconds) * margin).div_f64(multiplier);
     submission.language = Some(language);
     let extent = if scores_decide_labels(plan) { Extent::Scoring } else { Extent::FirstFailure };
     judge.judge(
-        &Prepared { time_limit, ..prepared.clone() },
+        &snapshot.with_time_limit(time_limit),
         &submission,
         &Options { extent, ..Options::default() },
         events,

@@ -13,8 +13,8 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
         return Ok(Outcome::skipped("the validator that measures the tests does not run here"));
     }
     let tests = subject.tests();
-    let measured =
-        subject.each("bounds", &tests, |(test, case)| subject.prepared.tools.measure(test, &case.input));
+    let measured = subject
+        .each("bounds", &tests, |(test, case)| subject.snapshot.source.maker().measure(test, &case.input));
     let measured: Vec<Vec<(String, i64)>> = measured.into_iter().collect::<Result<_>>()?;
 
     let mut outcome = Outcome::examined(format!("both ends of {}", text::count(bounds.len(), "bound")));

@@ -65,8 +65,9 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
 
 fn try_damages<'a>(subject: &Subject, specimen: &Specimen<'a>, other_answer: &str) -> Vec<Trial<'a>> {
     let Specimen { test, case, answer } = specimen;
-    let accepts =
-        |output: &Data| Ok(objection(test, &subject.prepared.tools.check(test, case, output)?).is_none());
+    let accepts = |output: &Data| {
+        Ok(objection(test, &subject.snapshot.source.checker().check(test, case, output)?).is_none())
+    };
     // An answer file may hold notes for the checker, rather than an output.
     if !accepts(&case.answer).unwrap_or(false) {
         return Vec::new();
@@ -93,7 +94,7 @@ fn opinion(subject: &Subject, Specimen { case, answer, .. }: &Specimen, output: 
         matches!(subject.problem().checker, Checker::Program(_)).then_some(())?;
         let (input, output) = (&case.input.text().ok()?, &String::from_utf8_lossy(output));
         let question = Question { verb: "check", options: &["accept=valid"], input, output, answer };
-        subject.prepared.tools.ask(question).ok()?.ok()
+        subject.snapshot.source.model().ask(question).ok()?.ok()
     };
     match reply().as_ref().and_then(|reply| reply.split_once('\n')) {
         Some(("accepted", _)) => Opinion::Legal,

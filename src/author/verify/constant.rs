@@ -19,13 +19,13 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
     }
     let outputs = candidates(subject)?;
     let judged = subject.each("constant outputs", &outputs, |output| {
-        subject.judge.judge_constant(&subject.prepared, output, &Options::default())
+        subject.judge.judge_constant(&subject.snapshot, output, &Options::default())
     });
     let max_score = subject.problem().max_score();
     let (mut best, mut findings) = (0.0_f64, Vec::new());
     for (output, judgement) in outputs.iter().zip(judged) {
         match judgement.error {
-            Some(error) if subject.problem().is_native() => bail!(error),
+            Some(error) if subject.problem().native => bail!(error),
             // The check `checker` tells of a package's checker that crashes.
             Some(_) => continue,
             None => best = best.max(judgement.score),
@@ -47,7 +47,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
 
 /// The empty output, and the answers that stand to earn most.
 fn candidates(subject: &Subject) -> Result<Vec<Data>> {
-    let (problem, cases) = (subject.problem(), &subject.prepared.cases);
+    let (problem, cases) = (subject.problem(), &subject.snapshot.cases);
     let hashes: Vec<String> = cases.iter().map(|case| case.answer.hash()).collect::<Result<_>>()?;
     let commonest = |tests: Vec<usize>, most: usize| {
         let mut worth = BTreeMap::<&str, (f64, usize)>::new();

@@ -25,7 +25,7 @@ pub(super) fn inputs(subject: &Subject) -> Outcome {
     }
     let mut unbuilt = Vec::new();
     problem.validators.retain(|validator| {
-        let built = subject.prepared.tools.ensure_builds(validator);
+        let built = subject.snapshot.source.ensure_builds(validator);
         built.map_err(|error| unbuilt.push(format!("{error:#}"))).is_ok()
     });
     let outcome = match problem.model.is_none() && problem.validators.is_empty() {
@@ -44,32 +44,34 @@ pub(super) fn inputs(subject: &Subject) -> Outcome {
 
 fn validate(subject: &Subject, problem: Problem) -> Outcome {
     let summary = format!("{} validated", text::count(problem.tests.len(), "input"));
-    let tools = subject.judge.tools(problem);
-    let invalid = subject.faults("inputs", |test, case| tools.ensure_valid(test, &case.input).map(|()| None));
+    let programs = subject.judge.programs(problem);
+    let invalid = subject
+        .faults("inputs", |test, case| programs.maker().ensure_valid(test, &case.input).map(|()| None));
     Outcome::examined(summary).with(Status::Failed, invalid, "")
 }
 
 pub(super) fn answers(subject: &Subject) -> Outcome {
     if let Some(why) = subject.why_no_outputs() {
         return Outcome::skipped(why);
-    } else if !subject.prepared.tools.can_solve() {
+    } else if !subject.snapshot.source.can_solve() {
         return Outcome::skipped("there is no solver");
     }
-    let wrong = subject
-        .faults("answers", |test, case| answers::difference_from_solver(&subject.prepared.tools, test, case));
+    let wrong = subject.faults("answers", |test, case| {
+        answers::difference_from_solver(&subject.snapshot.source, test, case)
+    });
     let answers = text::count(subject.problem().tests.len(), "answer");
     Outcome::examined(format!("{answers} held to the solver")).with(Status::Failed, wrong, answers::REMEDY)
 }
 
 pub(super) fn lock(subject: &Subject) -> Result<Outcome> {
     let problem = subject.problem();
-    if !problem.is_native() {
+    if !problem.native {
         return Ok(Outcome::skipped("a package has no lock"));
     } else if Lock::read(&problem.root)?.is_none() {
         return Ok(Outcome::skipped(format!("there is no {}; `minos gen` writes it", lock::FILE)));
     }
     let tests =
-        TestSet::make(&subject.prepared.tools, &|event| (subject.plan.progress)(Step::Judging(event)))?;
+        TestSet::make(&subject.snapshot.source, &|event| (subject.plan.progress)(Step::Judging(event)))?;
     let twins =
         tests.duplicates().into_iter().map(|(test, twin)| format!("{test}: has the same input as {twin}"));
     Ok(Outcome::examined(format!("the tests held to {}", lock::FILE))

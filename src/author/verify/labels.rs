@@ -8,7 +8,7 @@ use crate::files::text;
 use crate::judge::{
     GroupResult, Judgement, Options, TestResult, broken_rule, extent_for, plain_number, submission_of,
 };
-use crate::problem::{Solution, Verdict};
+use crate::problem::{Demand, Solution, Verdict};
 
 pub(super) struct Judged {
     pub row: Row,
@@ -88,6 +88,14 @@ pub(super) fn check(subject: &Subject) -> Outcome {
     };
     let remedy =
         "correct the solution or its label, or add a test; `minos stress` finds one that a solution fails";
+    let partial = judged.iter().filter_map(|(solution, Judged { row, judgement })| {
+        let Judgement { score, max_score, .. } = judgement.as_ref()?;
+        let by_score = solution.rules.iter().any(|rule| matches!(rule.demand, Demand::Score(None, _)));
+        let is_short =
+            solution.is_accepted() && by_score && row.outcome == Standing::GotLabel && score < max_score;
+        is_short.then(|| format!("{}: scores {score} of {max_score}", row.name))
+    });
+    let outcome = outcome.with(Status::Warning, partial, "move it to partially_accepted/");
     outcome.with(Status::Failed, broken, remedy).with(Status::Skipped, skipped, "")
 }
 
@@ -112,9 +120,9 @@ impl Judged {
 }
 
 fn judge(subject: &Subject, solution: &Solution, jobs: usize) -> Result<Judgement> {
-    let options = Options { jobs, extent: extent_for(solution), only: None };
+    let options = Options { jobs, extent: extent_for(solution), ..Options::default() };
     let mut judgement =
-        subject.judge.judge(&subject.prepared, &submission_of(&solution.program)?, &options, &|_| ())?;
+        subject.judge.judge(&subject.snapshot, &submission_of(&solution.program)?, &options, &|_| ())?;
     judgement.tests.iter_mut().for_each(TestResult::reveal);
     Ok(judgement)
 }

@@ -23,8 +23,10 @@ use self::labels::Judged;
 use self::report::{Check, Outcome};
 pub use self::report::{CheckName, Report, Status};
 use super::Step;
-use crate::judge::{Case, Judge, Judgement, Prepared, map_in_parallel, submission_of};
-use crate::language::{MissingToolchain, Source};
+use crate::base::Blame;
+use crate::base::parallel::map_in_parallel;
+use crate::judge::{Case, Judge, Judgement, Snapshot, submission_of};
+use crate::language::Source;
 use crate::problem::{Group, Problem, Program, Solution, Test};
 
 /// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
@@ -44,7 +46,7 @@ pub struct Plan<'a> {
 struct Subject<'a> {
     judge: &'a Judge,
     plan: &'a Plan<'a>,
-    prepared: Prepared,
+    snapshot: Snapshot,
     /// The validators that cannot run here, each with the reason.
     absent_validators: Vec<String>,
     /// One for each of the problem's solutions.
@@ -54,13 +56,13 @@ struct Subject<'a> {
 pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
     let mut report = Report::of(&problem.name);
     let absent_validators = set_aside_absent_validators(judge, &mut problem);
-    let tools = judge.tools(problem);
-    let prepared = match tools.clone().prepare(&|event| (plan.progress)(Step::Judging(event))) {
-        Ok(prepared) => prepared,
-        Err(error) => return unprepared(report, &tools.problem, plan, &error),
+    let programs = judge.programs(problem);
+    let snapshot = match programs.snapshot(&|event| (plan.progress)(Step::Judging(event))) {
+        Ok(snapshot) => snapshot,
+        Err(error) => return unprepared(report, &programs.problem, plan, &error),
     };
-    let judged = prepared.problem().solutions.iter().map(|_| OnceLock::new()).collect();
-    let subject = Subject { judge, plan, prepared, absent_validators, judged };
+    let judged = snapshot.original().solutions.iter().map(|_| OnceLock::new()).collect();
+    let subject = Subject { judge, plan, snapshot, absent_validators, judged };
     for &name in plan.checks {
         (plan.progress)(Step::Doing(&format!("{}: {name}", report.name)));
         let outcome = run(name, &subject, &mut report).unwrap_or_else(|error| Outcome::broken(&error));
@@ -123,7 +125,7 @@ fn why_absent(judge: &Judge, program: &Program) -> Option<String> {
     match languages.examine(&submission) {
         Ok(program) => {
             let error = judge.builder().toolchain(&program.language).err()?;
-            error.is::<MissingToolchain>().then(|| error.to_string())
+            (Blame::of(&error) == Blame::Machine).then(|| error.to_string())
         }
         Err(_) => (!is_known).then(|| "its language is unknown".into()),
     }
@@ -131,11 +133,11 @@ fn why_absent(judge: &Judge, program: &Program) -> Option<String> {
 
 impl Subject<'_> {
     fn problem(&self) -> &Problem {
-        self.prepared.problem()
+        self.snapshot.original()
     }
 
     fn tests(&self) -> Vec<(&Test, &Case)> {
-        self.problem().tests.iter().zip(&self.prepared.cases).collect()
+        self.problem().tests.iter().zip(self.snapshot.cases.iter()).collect()
     }
 
     /// The solutions that a check wants. Each is judged when it is first wanted.
@@ -157,7 +159,7 @@ impl Subject<'_> {
 
     /// How grave it is to break a rule of thumb, which a sound published package may do.
     fn rule_of_thumb(&self) -> Status {
-        if self.problem().is_native() { Status::Failed } else { Status::Warning }
+        if self.problem().native { Status::Failed } else { Status::Warning }
     }
 
     /// Why there are no outputs that can be checked by themselves, if there are none.

@@ -5,37 +5,37 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{Outcome, Plan, Status, Subject};
-use crate::author::mutants::{self, Hunt, Original, Survivor};
+use crate::author::mutants::{self, Original, Survivor, Tally};
 use crate::author::save::{self, Saved};
 use crate::files::text;
 use crate::problem::{Solution, Verdict};
 
-pub(super) fn check(subject: &Subject, kept: &mut Option<Hunt>) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject, kept: &mut Option<Tally>) -> Result<Outcome> {
     let originals = originals(subject);
     if originals.is_empty() {
         return Ok(Outcome::skipped("no accepted solution runs and passes here"));
     }
     let Plan { budget, jobs, progress, .. } = *subject.plan;
-    let hunt =
-        kept.insert(mutants::hunt(subject.judge, &subject.prepared, &originals, budget, jobs, progress)?);
+    let tally =
+        kept.insert(mutants::tally(subject.judge, &subject.snapshot, &originals, budget, jobs, progress)?);
     let (wrong, alike): (Vec<&Survivor>, Vec<&Survivor>) =
-        hunt.survivors.iter().partition(|it| it.input.is_some());
-    let judged = hunt.killed + hunt.survivors.len();
+        tally.survivors.iter().partition(|it| it.input.is_some());
+    let judged = tally.killed + tally.survivors.len();
     let summary = format!(
         "{} of {judged} killed, {} wrong but alive, {} with no difference found ({} do not compile, {} untried)",
-        hunt.killed,
+        tally.killed,
         wrong.len(),
         alike.len(),
-        hunt.uncompiled,
-        hunt.untried,
+        tally.uncompiled,
+        tally.untried,
     );
     let remedy =
         save(subject, &wrong)?.unwrap_or_else(|| "add each input as a test; --save does that".into());
-    let reach = |survivor: &Survivor| match hunt.searched {
+    let reach = |survivor: &Survivor| match tally.searched {
         true => format!("on {}", text::count(survivor.tried, "input")),
         false => "on the tests, and there is no generator and solver to search with".to_owned(),
     };
-    let starved = (judged == 0 && hunt.untried > 0).then(|| "no mutant was judged in the time".to_owned());
+    let starved = (judged == 0 && tally.untried > 0).then(|| "no mutant was judged in the time".to_owned());
     Ok(Outcome::examined(summary)
         .with(subject.rule_of_thumb(), wrong.into_iter().map(failure), &remedy)
         .with(Status::Warning, starved, "give a larger --budget")
@@ -59,7 +59,7 @@ fn save(subject: &Subject, wrong: &[&Survivor]) -> Result<Option<String>> {
     let mut names = Vec::new();
     for input in inputs {
         let (Saved::As(name) | Saved::Already(name)) =
-            save::add_test(&subject.prepared, group, "mutant", input)?;
+            save::add_test(&subject.snapshot, group, "mutant", input)?;
         names.push(name);
     }
     Ok(Some(format!("saved as {}; verify again", names.join(", "))))

@@ -21,7 +21,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
         if let Some(why) = why_absent(subject.judge, program) {
             return Ok(Outcome::skipped(format!("{}: {why}", subject.problem().show(&program.path))));
         }
-        subject.prepared.tools.ensure_builds(program)?;
+        subject.snapshot.source.ensure_builds(program)?;
     }
     let pair = Pair { subject, checker, validator: validator.as_ref() };
     let mut faults = subject.faults("second checker and validator", |test, case| {
@@ -84,29 +84,36 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     fn on_output(&self, test: &Test, case: &Case, what: &str, output: &Data) -> Result<Option<String>> {
-        let (tools, Some(checker)) = (&self.subject.prepared.tools, self.checker) else { return Ok(None) };
+        let (programs, Some(checker)) = (&self.subject.snapshot.source, self.checker) else {
+            return Ok(None);
+        };
         let describe = |ruling: Ruling| match ruling.accepted {
             true if ruling.score < test.points => format!("gives {} points for", round_points(ruling.score)),
             true => "accepts".into(),
             false => "rejects".into(),
         };
-        let own = describe(tools.check(test, case, output)?);
-        let second = describe(tools.check_with(checker, test, case, output)?);
+        let own = describe(programs.checker().check(test, case, output)?);
+        let second = describe(programs.checker().check_with(checker, test, case, output)?);
         Ok((own != second).then(|| format!("the second checker {second} {what}, but the first {own} it")))
     }
 
     fn on_input(&self, test: &Test, what: &str, input: &Data) -> Result<Option<String>> {
-        let (tools, Some(validator)) = (&self.subject.prepared.tools, self.validator) else {
+        let (programs, Some(validator)) = (&self.subject.snapshot.source, self.validator) else {
             return Ok(None);
         };
-        Ok(match (tools.validate(test, input)?, tools.validate_with(validator, test, input)?) {
-            (Some(why), None) => {
-                Some(format!("the second validator accepts {what}, but the first says: {why}"))
-            }
-            (None, Some(why)) => {
-                Some(format!("the first validator accepts {what}, but the second says: {why}"))
-            }
-            _ => None,
-        })
+        Ok(
+            match (
+                programs.maker().validate(test, input)?,
+                programs.maker().validate_with(validator, test, input)?,
+            ) {
+                (Some(why), None) => {
+                    Some(format!("the second validator accepts {what}, but the first says: {why}"))
+                }
+                (None, Some(why)) => {
+                    Some(format!("the first validator accepts {what}, but the second says: {why}"))
+                }
+                _ => None,
+            },
+        )
     }
 }

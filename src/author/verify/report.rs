@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::labels::Row;
-use crate::author::mutants::Hunt;
+use crate::author::mutants::Tally;
 
 /// In the order in which the checks run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
@@ -50,7 +50,7 @@ pub struct Report {
     pub error: Option<String>,
     pub checks: Vec<Check>,
     pub solutions: Vec<Row>,
-    pub mutants: Option<Hunt>,
+    pub mutants: Option<Tally>,
 }
 
 impl Report {

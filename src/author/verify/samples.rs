@@ -14,7 +14,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
     } else if problem.statements.is_empty() {
         return Ok(Outcome::skipped("there is no statement"));
     }
-    let tests = subject.prepared.samples()?;
+    let tests = subject.snapshot.samples()?;
     let (mut statements, mut differences) = (0, Vec::new());
     for statement in &problem.statements {
         let shown = statement::samples(statement)?;

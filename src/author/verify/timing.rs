@@ -1,12 +1,12 @@
 //! The check `time`: the limit has a margin above the accepted solutions, and below those that are too slow.
-//! Every time here is in seconds, and divided by the language's allowance.
+//! Every time here is in seconds, and divided by the language's time multiplier.
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::{Outcome, Status, Subject};
-use crate::judge::{Extent, Judgement, Options, Prepared, submission_of};
+use crate::judge::{Extent, Judgement, Options, Snapshot, submission_of};
 use crate::problem::{Demand, Solution, Verdict};
 
 /// The limit should be this many times the slowest accepted run.
@@ -19,7 +19,7 @@ const PATIENCE: f64 = 4.0;
 type Timed<'a> = (&'a Solution, &'a Judgement);
 
 pub(super) fn check(subject: &Subject) -> Result<Outcome> {
-    let limit = subject.prepared.time_limit.as_secs_f64();
+    let limit = subject.snapshot.time_limit.as_secs_f64();
     let accepted = times(subject, &subject.judgements(Solution::is_accepted), limit * PATIENCE)?;
     let Some(slowest) = accepted.iter().map(|(_, time)| *time).reduce(f64::max) else {
         return Ok(Outcome::skipped("no accepted solution runs here"));
@@ -55,26 +55,26 @@ fn must_time_out(solution: &Solution) -> bool {
 
 /// Each solution's slowest run. One that ran out of time runs again, for up to `most`.
 fn times<'a>(subject: &Subject, solutions: &[Timed<'a>], most: f64) -> Result<Vec<(&'a str, f64)>> {
-    let patient = Prepared { time_limit: Duration::from_secs_f64(most), ..subject.prepared.clone() };
+    let patient = subject.snapshot.with_time_limit(Duration::from_secs_f64(most));
     let times = subject.each("timing", solutions, |&(solution, judgement)| {
         Ok((solution.name.as_str(), time_of(subject, &patient, solution, judgement)?))
     });
     times.into_iter().collect()
 }
 
-fn time_of(subject: &Subject, patient: &Prepared, solution: &Solution, judgement: &Judgement) -> Result<f64> {
+fn time_of(subject: &Subject, patient: &Snapshot, solution: &Solution, judgement: &Judgement) -> Result<f64> {
     let tests = &subject.problem().tests;
     let result_of = |index: usize| judgement.tests.iter().find(|result| result.name == tests[index].name);
     let timed_out =
         (0..tests.len()).filter(|&index| result_of(index).is_some_and(|it| it.verdict == Verdict::Tle));
     let not_run = (0..tests.len()).filter(|&index| result_of(index).is_none());
-    let mut slowest = slowest_run(&subject.prepared, judgement);
+    let mut slowest = slowest_run(&subject.snapshot, judgement);
     if judgement.tests.iter().all(|test| test.verdict != Verdict::Tle) {
         return Ok(slowest);
     }
     // The last tests are usually the largest, and one run that outlasts the patience settles it.
     for index in timed_out.rev().chain(not_run.rev()) {
-        let options = Options { jobs: 1, extent: Extent::All, only: Some(vec![index]) };
+        let options = Options { jobs: 1, extent: Extent::All, only: Some(vec![index]), ..Options::default() };
         let again = subject.judge.judge(patient, &submission_of(&solution.program)?, &options, &|_| ())?;
         if let Some(error) = again.error {
             bail!(error);
@@ -86,7 +86,7 @@ fn time_of(subject: &Subject, patient: &Prepared, solution: &Solution, judgement
     Ok(slowest)
 }
 
-fn slowest_run(problem: &Prepared, judgement: &Judgement) -> f64 {
+fn slowest_run(problem: &Snapshot, judgement: &Judgement) -> f64 {
     let cpu_ms = judgement.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
     cpu_ms / judgement.time_limit_ms as f64 * problem.time_limit.as_secs_f64()
 }

@@ -7,14 +7,15 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::base::{Blame, Fault};
 use crate::class::assignment::Credit;
+use crate::class::credit;
 use crate::class::grade::round;
 use crate::class::output::explain::{Explanation, GroupRow, Terms};
-use crate::class::{credit, plan};
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, atomic};
-use crate::judge::{self, Judge, Judgement, Options, shrink};
-use crate::language::{Source, Submission, Unjudgeable};
+use crate::judge::{Access, Judge, Judgement, Options, Snapshot, shrink};
+use crate::language::{Program, Source};
 use crate::problem::{self, FULL_MARKS, Problem, Verdict};
 
 const SETTINGS: &str = "autograder.toml";
@@ -27,18 +28,21 @@ pub struct Settings {
     pub format: u32,
     pub seed: Option<String>,
     pub no_sandbox: bool,
+    /// The problem's folder. Its name is random, so that a program cannot `stat` the answers.
+    pub folder: String,
 }
 
 pub fn write(problem: &Problem, settings: Settings, out: &Path) -> Result<()> {
     problem.ensure_complete()?;
     let copy = tempfile::tempdir()?;
-    problem.copy_to(&copy.path().join("problem"))?;
+    let folder = format!("problem-{}", files::random_name());
+    problem.copy_to(&copy.path().join(&folder))?;
     let packed =
         |name: String, path: &Path| Ok(NamedFile::new(name, files::read(path, problem::TEST_FILE_LIMIT)?));
     let own = [
         Ok(NamedFile::new("setup.sh", include_str!("setup.sh"))),
         Ok(NamedFile::new("run_autograder", include_str!("run_autograder.sh"))),
-        Ok(NamedFile::new(SETTINGS, toml::to_string(&Settings { format: FORMAT, ..settings })?)),
+        Ok(NamedFile::new(SETTINGS, toml::to_string(&Settings { format: FORMAT, folder, ..settings })?)),
         packed("minos".into(), &std::env::current_exe()?),
     ];
     let copied = files::descendants(copy.path())?
@@ -53,45 +57,50 @@ pub fn autograde(root: &Path) -> Result<()> {
     let settings: Settings = files::spec::read(&root.join("source").join(SETTINGS), FORMAT)?;
     let judge = Judge::open(settings.no_sandbox)?;
     judge.hide(root);
-    let mut problem = problem::load(&root.join("source/problem"))?;
+    let mut problem = problem::load(&root.join("source").join(&settings.folder))?;
+    problem.name = "problem".into();
     if let Some(seed) = &settings.seed {
         problem.reseed(seed)?;
     }
-    let problem = judge.prepare(problem, &|_| ())?;
-    let judge_submission = || -> Result<(Judgement, Submission)> {
+    let problem = judge.snapshot(problem, &|_| ())?;
+    let judge_submission = || -> Result<(Judgement, Program)> {
         let source =
-            Source::read(&root.join("submission")).map_err(|cause| Unjudgeable(format!("{cause:#}")))?;
-        let submission = Submission::from(source);
+            Source::read(&root.join("submission")).map_err(|cause| Fault::files(format!("{cause:#}")))?;
+        let program = problem.examine(&source.into())?;
         // One test at a time, as a container's share of its cores is unknown.
-        Ok((judge.judge(&problem, &submission, &Options::default(), &|_| ())?, submission))
+        let options = Options { reader: Some(Access::PublicTests), ..Options::default() };
+        Ok((judge.judge_examined(&problem, &program, &options, &|_| ())?, program))
     };
     let results = match judge_submission() {
-        Err(cause) if cause.is::<Unjudgeable>() => {
-            json!({ "score": 0, "output": format!("Not judged: {}", plan::without_flags(&cause.to_string())) })
+        Err(cause) if Blame::of(&cause) == Blame::Files => {
+            json!({ "score": 0, "output": format!("Not judged: {cause}") })
         }
         Err(cause) => return Err(cause).context("add the language's package to setup.sh"),
         Ok((judgement, _)) if judgement.verdict == Verdict::Je => {
             bail!("{}", judgement.error.unwrap_or_default())
         }
-        Ok((judgement, submission)) => {
-            let search = shrink::Search { budget: SHRINK_BUDGET, jobs: judge::cores(), ..Default::default() };
+        Ok((judgement, program)) => {
+            let search = shrink::Search {
+                budget: SHRINK_BUDGET,
+                jobs: crate::base::parallel::cores(),
+                ..Default::default()
+            };
             // The score stands whether or not the search works.
-            let found = shrink::can_explain(&problem.tools, &judgement)
-                .then(|| shrink::explain(&problem, &submission, &search));
-            let found = found.and_then(Result::ok).flatten();
-            results(problem.problem(), &judgement, found.as_ref())?
+            let findings = shrink::can_explain(&problem.programs, &judgement, false)
+                .then(|| shrink::explain(&problem, &program, &search).ok()?.ok());
+            results(&problem, &judgement, findings.flatten().as_ref().map(|it| it.counterexample.as_ref()))?
         }
     };
     atomic::write(&root.join("results/results.json"), serde_json::to_vec_pretty(&results)?)
 }
 
 fn results(
-    problem: &Problem,
+    snapshot: &Snapshot,
     judgement: &Judgement,
-    found: Option<&shrink::Counterexample>,
+    search: Option<Option<&shrink::Counterexample>>,
 ) -> Result<Value> {
-    let terms = Terms { problem, weight: FULL_MARKS, credit: Credit::Group, show_hidden: false };
-    let explanation = Explanation::new(judgement, found.map(|found| &found.result), &terms);
+    let terms = Terms { snapshot, weight: FULL_MARKS, credit: Credit::Group, access: Access::PublicTests };
+    let (problem, explanation) = (snapshot.problem(), Explanation::new(judgement, search, &terms));
     let test = |group: &GroupRow| {
         json!({
             "name": group.name,

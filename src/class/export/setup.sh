@@ -14,7 +14,7 @@ if ! "$here/minos" --version; then
 fi
 
 # Beside them, whatever the problem's own programs are written in.
-if find "$here/problem" -name '*.rs' ! -path '*/solutions/*' ! -path '*/submissions/*' | grep -q .; then
+if find "$here"/problem-* -name '*.rs' ! -path '*/solutions/*' ! -path '*/submissions/*' | grep -q .; then
     toolchains="$toolchains rustc:rustc"
 fi
 

@@ -8,26 +8,41 @@ use toml::{Table, Value};
 
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, text};
-use crate::judge::Prepared;
+use crate::judge::Snapshot;
 use crate::problem::{self, Checker, ModelCode, Problem, Program, Protocol, Test};
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 
 /// Writes a zip if `out` is named like one, and else a folder. Returns why `minos judge` cannot use it, if so.
-pub fn write(prepared: &Prepared, with_checker: bool, out: &Path) -> Result<Option<&'static str>> {
-    let problem = prepared.problem();
+pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Option<&'static str>> {
+    let problem = snapshot.original();
     let mut files = statements(problem)?;
-    let public: Vec<_> = problem.tests.iter().zip(&prepared.cases).filter(|(test, _)| test.public).collect();
-    ensure!(!public.is_empty(), "{}: has no public test; put one in tests/sample/", problem.name);
-    for (test, case) in &public {
-        files.push(NamedFile::new(format!("tests/{}.in", test.name), case.input.read()?));
-        files.push(NamedFile::new(format!("tests/{}.ans", test.name), case.answer.read()?));
+    for (name, path) in &problem.attachments {
+        files.push(packed(format!("attachments/{name}"), path)?);
     }
+    // A package's other public tests are secret ones with `full_feedback`, which only a failure shows.
+    let is_given = |test: &Test| test.public && (problem.native || test.is_sample());
+    let public: Vec<_> =
+        problem.tests.iter().zip(&*snapshot.cases).filter(|(test, _)| is_given(test)).collect();
+    ensure!(
+        !public.is_empty() || problem.interactor.is_some(),
+        "{}: has no public test; put one in tests/sample/",
+        problem.name
+    );
     let tests: Vec<&Test> = public.iter().map(|(test, _)| *test).collect();
-    let obstacle = match Kit::new(prepared, &tests, with_checker) {
+    let obstacle = match Kit::new(snapshot, &tests, with_checker) {
         Ok(kit) => kit.add_to(&mut files).map(|()| None)?,
         Err(obstacle) => Some(obstacle),
     };
+    // An interactor's files hold its secrets, and are of use only beside the interactor itself.
+    if obstacle.is_none() || problem.interactor.is_none() && problem.passes.is_none() {
+        for (test, case) in &public {
+            for (extension, data) in [("in", &case.input), ("ans", &case.answer)] {
+                let bytes = snapshot.reading(|_| data.read())?;
+                files.push(NamedFile::new(format!("tests/{}.{extension}", test.name), bytes));
+            }
+        }
+    }
     let readme = if obstacle.is_some() { include_str!("by_hand.md") } else { include_str!("with_minos.md") };
     files.push(NamedFile::new("README.md", format!("# {}\n\n{readme}", problem.title)));
     archive::write_zip_or_folder(out, files.into_iter().map(Ok))?;
@@ -71,21 +86,26 @@ const SECRET: &str =
 const FOREIGN: &str = "its way of checking cannot be written in a problem.toml";
 
 impl<'a> Kit<'a> {
-    fn new(prepared: &'a Prepared, tests: &[&Test], with_checker: bool) -> Result<Self, &'static str> {
-        let problem = prepared.problem();
+    fn new(snapshot: &'a Snapshot, tests: &[&Test], with_checker: bool) -> Result<Self, &'static str> {
+        let problem = snapshot.original();
         let is_plain = |test: &&Test| {
             test.checker_args == tests[0].checker_args && test.files.is_none() && test.program_args.is_empty()
         };
-        if !problem.included.is_empty() || !tests.iter().all(is_plain) {
+        if tests.is_empty() || !problem.included.is_empty() || !tests.iter().all(is_plain) {
             return Err(FOREIGN);
         }
         let mut kit = Self {
             spec: Table::from_iter([("title".into(), problem.title.clone().into())]),
             programs: Vec::new(),
         };
-        kit.set("limits", "time", humantime::format_duration(prepared.time_limit).to_string());
+        kit.set("limits", "time", humantime::format_duration(snapshot.time_limit).to_string());
         kit.set("limits", "memory", format!("{}MiB", problem.limits.memory.div_ceil(files::MIB)));
         kit.set("limits", "output", format!("{}KiB", problem.limits.output.div_ceil(files::KIB)));
+        if !problem.limits.time_multipliers {
+            kit.set("limits", "multipliers", false);
+        }
+        problem.limits.code.into_iter().for_each(|bytes| kit.set("limits", "code", format!("{bytes}B")));
+        kit.spec.extend(problem.languages.clone().map(|languages| ("languages".into(), languages.into())));
         problem.passes.into_iter().for_each(|passes| kit.set("limits", "passes", passes));
         kit.set_checker(problem, &tests[0].checker_args)?;
         if !kit.programs.is_empty() && !with_checker {
@@ -113,6 +133,9 @@ impl<'a> Kit<'a> {
                 match args.iter().filter(|arg| **arg != "case_sensitive").collect::<Vec<_>>()[..] {
                     [] => (),
                     [&"float_tolerance", tolerance] => {
+                        if !problem.exact_numbers {
+                            self.set("checker", "exact_integers", false);
+                        }
                         self.set("checker", "tolerance", tolerance.parse::<f64>().map_err(|_| FOREIGN)?)
                     }
                     _ => return Err(FOREIGN),

@@ -51,7 +51,7 @@ pub enum Kind {
 fn is_listed(path: &str) -> bool {
     let (top, below) = path.split_once('/').unwrap_or((path, ""));
     let climbs = path.split('/').any(|part| part == "..");
-    climbs || !(files::is_litter(top) || Source::is_clutter(below))
+    climbs || !(files::is_ignored(top) || Source::is_clutter(below))
 }
 
 fn plain_path(name: &str) -> String {

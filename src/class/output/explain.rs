@@ -4,20 +4,23 @@ use crate::class::assignment::Credit;
 use crate::class::credit;
 use crate::class::grade::{Grade, Part, Status, points};
 use crate::files::text::{printable, shorten};
-use crate::judge::{Judgement, TestResult};
-use crate::problem::{Aggregate, Group, Problem, Verdict};
+use crate::judge::shrink::Counterexample;
+use crate::judge::{Access, Exhibit, Judgement, Snapshot, StudentView};
+use crate::problem::{Aggregate, Group, Verdict};
 use crate::report::failure;
 
 const MOST_FAILED_TESTS: usize = 2;
 const LONGEST_LOG: usize = 20_000;
-pub const ALL_HIDDEN: &str = "The tests that it fails are hidden.";
+const ALL_HIDDEN: &str = "The tests that it fails are hidden.";
+const NOTHING_FOUND: &str = "A search for a small input that it fails on found none.";
 
-pub struct Explanation<'a> {
-    pub judgement: &'a Judgement,
+pub struct Explanation {
+    pub judgement: StudentView,
+    searched_in_vain: bool,
     pub groups: Vec<GroupRow>,
     pub log: String,
     /// Each with its heading.
-    pub failures: Vec<(String, &'a TestResult)>,
+    pub failures: Vec<(String, Exhibit)>,
 }
 
 pub struct GroupRow {
@@ -32,54 +35,59 @@ pub struct GroupRow {
 
 /// How a problem is scored, and how much of it students see.
 pub struct Terms<'a> {
-    pub problem: &'a Problem,
+    pub snapshot: &'a Snapshot,
     pub weight: f64,
     pub credit: Credit,
-    pub show_hidden: bool,
+    pub access: Access,
 }
 
-impl<'a> Explanation<'a> {
-    pub fn new(judgement: &'a Judgement, counterexample: Option<&'a TestResult>, terms: &Terms) -> Self {
+impl Explanation {
+    /// `search` is `None` if there has been none, and else what it found.
+    pub fn new(judgement: &Judgement, search: Option<Option<&Counterexample>>, terms: &Terms) -> Self {
+        let (view, counterexample) = (StudentView::new(judgement.clone(), terms.access), search.flatten());
+        let (judgement, problem) = (&view, terms.snapshot.problem());
         let scale = if judgement.max_score > 0.0 { terms.weight / judgement.max_score } else { 0.0 };
-        let groups =
-            judgement.groups.iter().zip(credit::group_scores(terms.problem, judgement, terms.credit)).map(
-                |(group, score)| {
-                    let run = judgement.tests.iter().filter(|test| test.group == group.name).count();
-                    let tests = match group.total.saturating_sub(run) {
-                        0 => format!("{} of {} passed", group.passed, group.total),
-                        _ if run == 0 => "not run".into(),
-                        skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
-                    };
-                    let is_whole = |it: &Group| it.name == group.name && it.aggregate == Aggregate::Least;
-                    let lost_as_a_whole = terms.credit == Credit::Group
-                        && group.total > 1
-                        && run > group.passed
-                        && group.max_score > 0.0
-                        && terms.problem.groups.iter().any(is_whole);
-                    let (score, max_score) = (score * scale, group.max_score * scale);
-                    GroupRow {
-                        lost_as_a_whole,
-                        name: group.name.clone(),
-                        verdict: group.verdict,
-                        tests,
-                        score,
-                        max_score,
-                    }
-                },
-            );
-        let shown = judgement
-            .tests
-            .iter()
-            .filter(|test| test.evidence.is_some() && (test.public || terms.show_hidden));
+        let groups = judgement.groups.iter().zip(credit::group_scores(problem, judgement, terms.credit)).map(
+            |(group, score)| {
+                let run = judgement.tests.iter().filter(|test| test.group == group.name).count();
+                let tests = match group.total.saturating_sub(run) {
+                    0 => format!("{} of {} passed", group.passed, group.total),
+                    _ if run == 0 => "not run".into(),
+                    skipped => format!("{} of {} passed, {skipped} not run", group.passed, group.total),
+                };
+                let is_whole = |it: &Group| it.name == group.name && it.aggregate == Aggregate::Least;
+                let lost_as_a_whole = terms.credit == Credit::Group
+                    && group.total > 1
+                    && run > group.passed
+                    && group.max_score > 0.0
+                    && problem.groups.iter().any(is_whole);
+                let (score, max_score) = (score * scale, group.max_score * scale);
+                GroupRow {
+                    lost_as_a_whole,
+                    name: group.name.clone(),
+                    verdict: group.verdict,
+                    tests,
+                    score,
+                    max_score,
+                }
+            },
+        );
+        let shown = judgement.runs().filter(|test| test.evidence.is_some());
         let room = MOST_FAILED_TESTS - usize::from(counterexample.is_some());
-        let tests = shown.take(room).map(|test| (format!("Test {}", test.name), test));
-        let small =
-            counterexample.map(|result| ("A small input that your program fails on".to_owned(), result));
+        let tests =
+            shown.take(room).map(|test| (format!("Test {}", test.name), terms.snapshot.exhibit(test)));
+        let small = counterexample.map(|found| {
+            (
+                "A small input that your program fails on".to_owned(),
+                terms.snapshot.exhibit_found(found, terms.access),
+            )
+        });
         Self {
-            judgement,
+            searched_in_vain: matches!(search, Some(None)),
             groups: groups.collect(),
             log: shorten(&printable(judgement.compile_log.trim_end()), LONGEST_LOG),
             failures: small.into_iter().chain(tests).collect(),
+            judgement: view,
         }
     }
 
@@ -92,8 +100,11 @@ impl<'a> Explanation<'a> {
         (!names.is_empty()).then(|| format!("All or nothing ({}): {rule}.", names.join(", ")))
     }
 
-    pub fn fails_only_in_secret(&self) -> bool {
-        self.failures.is_empty() && self.judgement.first_failure().is_some()
+    /// Why no failure, or no small one, is shown.
+    pub fn not_shown(&self) -> Option<String> {
+        let is_hidden = self.failures.is_empty() && self.judgement.first_failure().is_some();
+        let sentences = [is_hidden.then_some(ALL_HIDDEN), self.searched_in_vain.then_some(NOTHING_FOUND)];
+        Some(Vec::from_iter(sentences.into_iter().flatten()).join(" ")).filter(|text| !text.is_empty())
     }
 
     /// All but the groups, as paragraphs of plain text.
@@ -102,11 +113,11 @@ impl<'a> Explanation<'a> {
             self.judgement.notes.iter().map(|note| format!("Note: {}", printable(note))).collect();
         paragraphs.extend(self.all_or_nothing());
         paragraphs.extend((!self.log.is_empty()).then(|| format!("Compiler output:\n{}", self.log)));
-        let failure = |(heading, result): &(String, &TestResult)| {
+        let failure = |(heading, result): &(String, Exhibit)| {
             format!("{heading}: {}\n{}", result.verdict.words(), failure::plain(result))
         };
         paragraphs.extend(self.failures.iter().map(failure));
-        paragraphs.extend(self.fails_only_in_secret().then(|| ALL_HIDDEN.into()));
+        paragraphs.extend(self.not_shown());
         paragraphs
     }
 }

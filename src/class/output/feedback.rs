@@ -2,12 +2,12 @@
 
 use askama::Template;
 
-use super::explain::{self, ALL_HIDDEN, Explanation, Terms, out_of};
+use super::explain::{self, Explanation, Terms, out_of};
 use crate::class::grade::{Grade, Part, Status, points};
-use crate::class::judging::Bench;
+use crate::class::judging::Grader;
 use crate::class::records::{Listing, Record};
 use crate::files::text::printable;
-use crate::judge::{TestResult, Tools};
+
 use crate::problem::Verdict;
 use crate::report::failure;
 
@@ -25,20 +25,20 @@ struct Page<'a> {
 struct Section<'a> {
     title: &'a str,
     part: &'a Part,
-    tools: &'a Tools,
+
     /// Such as "Python, 3s a test".
     conditions: Option<String>,
-    explanation: Option<Explanation<'a>>,
+    explanation: Option<Explanation>,
     source: &'a [Listing],
 }
 
-pub fn page(bench: &Bench, grade: &Grade) -> String {
-    Page::new(bench, grade, &records(bench, grade)).to_string()
+pub fn page(grader: &Grader, grade: &Grade) -> String {
+    Page::new(grader, grade, &records(grader, grade)).to_string()
 }
 
-pub fn plain(bench: &Bench, grade: &Grade) -> String {
-    let records = records(bench, grade);
-    let page = Page::new(bench, grade, &records);
+pub fn plain(grader: &Grader, grade: &Grade) -> String {
+    let records = records(grader, grade);
+    let page = Page::new(grader, grade, &records);
     let total = page.total().map(|total| format!("\nGrade: {}", out_of(total, page.max_total)));
     let mut paragraphs = vec![format!("Feedback on {}{}", page.title, total.unwrap_or_default())];
     paragraphs.extend(page.notices().into_iter().chain(grade.comment.clone()));
@@ -57,38 +57,42 @@ pub fn plain(bench: &Bench, grade: &Grade) -> String {
     printable(&paragraphs.join("\n\n")) + "\n"
 }
 
-fn records(bench: &Bench, grade: &Grade) -> Vec<Option<Record>> {
-    grade.problems.iter().map(|part| bench.records.get(part.record.as_ref()?)).collect()
+fn records(grader: &Grader, grade: &Grade) -> Vec<Option<Record>> {
+    grade.problems.iter().map(|part| grader.records.get(part.record.as_ref()?)).collect()
 }
 
 impl<'a> Page<'a> {
-    fn new(bench: &'a Bench, grade: &'a Grade, records: &'a [Option<Record>]) -> Self {
-        let assignment = &bench.class.assignment;
+    fn new(grader: &'a Grader, grade: &'a Grade, records: &'a [Option<Record>]) -> Self {
+        let assignment = &grader.class.assignment;
         let section = |(index, (part, record)): (usize, (&'a Part, &'a Option<Record>))| {
             let task = &assignment.tasks[index];
             let terms = Terms {
-                problem: &task.problem,
+                snapshot: &grader.problems[index],
                 weight: task.weight,
                 credit: task.credit,
-                show_hidden: assignment.show_hidden,
+                access: grader.access(),
             };
             let conditions = record.as_ref().and_then(|Record { judgement, .. }| {
-                let language = bench.judge.languages().get(&judgement.language).ok()?;
+                let language = grader.judge.languages().get(&judgement.language).ok()?;
                 Some(format!("{}, {} s a test", language.name, points(judgement.time_limit_ms as f64 / 1e3)))
             });
             Section {
                 title: &task.problem.title,
                 part,
-                tools: &bench.problems[index].tools,
+
                 conditions,
-                explanation: record
-                    .as_ref()
-                    .map(|it| Explanation::new(&it.judgement, it.counterexample(terms.show_hidden), &terms)),
+                explanation: record.as_ref().map(|it| {
+                    Explanation::new(
+                        &it.judgement,
+                        it.search(assignment.show_hidden).map(|it| it.found.as_ref()),
+                        &terms,
+                    )
+                }),
                 source: record.as_ref().map_or(&[], |record| &record.source),
             }
         };
         let sections = grade.problems.iter().zip(records).enumerate().map(section).collect();
-        Self { title: bench.class.title(), grade, max_total: assignment.max_total(), sections }
+        Self { title: grader.class.title(), grade, max_total: assignment.max_total(), sections }
     }
 
     /// No total counts for one who is excused.
@@ -125,9 +129,5 @@ impl Section<'_> {
         let set = self.part.overridden.then(|| "score set by your teacher".to_owned());
         let facts = [self.conditions.clone(), submitted, self.part.late.clone(), set];
         facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-    }
-
-    fn failure(&self, result: &TestResult) -> String {
-        failure::html(self.tools, result)
     }
 }

@@ -71,7 +71,7 @@ struct PartResult {
 }
 
 pub fn results<'a>(output: &'a Output) -> Results<'a> {
-    let class = output.bench.class;
+    let class = output.grader.class;
     Results {
         format: RESULTS_FORMAT,
         title: class.title(),
@@ -85,7 +85,7 @@ pub fn results<'a>(output: &'a Output) -> Results<'a> {
 /// The judgements of a large class are never all in memory.
 fn one_at_a_time<S: Serializer>(output: &&Output, serializer: S) -> Result<S::Ok, S::Error> {
     let with_judgement = |mut part: Part| {
-        let record = part.record.take().and_then(|name| output.bench.records.get(&name));
+        let record = part.record.take().and_then(|name| output.grader.records.get(&name));
         PartResult { part, judgement: record.map(|record| record.judgement) }
     };
     serializer.collect_seq(output.grades.iter().cloned().map(|mut grade| {

@@ -14,12 +14,12 @@ use anyhow::Result;
 
 pub use self::folder::Folder;
 use super::intake::{self, Platform};
-use super::judging::Bench;
+use super::judging::Grader;
 use super::{Changes, Grade, Progress};
+use crate::base::parallel::map_in_parallel;
 use crate::files::archive::{self, NamedFile};
 use crate::files::cache::Key;
 use crate::files::{self, MIB};
-use crate::judge::map_in_parallel;
 
 const PAGES: &str = "feedback/";
 const LONGEST_PAGE_NAME: usize = 50;
@@ -30,7 +30,7 @@ const CSS: [&str; 3] = [crate::report::BASE_CSS, crate::report::failure::CSS, in
 pub type Written = (PathBuf, String);
 
 pub struct Output<'a> {
-    bench: &'a Bench<'a>,
+    grader: &'a Grader<'a>,
     folder: &'a Folder,
     grades: &'a [Grade],
     /// The name of each student's page, by id.
@@ -38,15 +38,15 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(bench: &'a Bench<'a>, folder: &'a Folder, grades: &'a [Grade]) -> Self {
+    pub fn new(grader: &'a Grader<'a>, folder: &'a Folder, grades: &'a [Grade]) -> Self {
         let mut spellings = HashMap::<String, usize>::new();
         grades.iter().for_each(|grade| *spellings.entry(grade.id.to_lowercase()).or_default() += 1);
         let page = |id: &'a str| (id, page_name(id, spellings[&id.to_lowercase()] > 1));
-        Self { bench, folder, grades, pages: grades.iter().map(|grade| page(&grade.id)).collect() }
+        Self { grader, folder, grades, pages: grades.iter().map(|grade| page(&grade.id)).collect() }
     }
 
     pub fn write_gradebooks(&self) -> Result<Vec<Written>> {
-        let class = self.bench.class;
+        let class = self.grader.class;
         let table = self.folder.write("grades.csv", gradebook::table(class, self.grades).to_csv())?;
         let mut written = vec![(table, "every student's grade".into())];
         if let Some(upload) = &class.upload {
@@ -62,10 +62,10 @@ impl<'a> Output<'a> {
     }
 
     pub fn write_pages(&self, grades: &[&Grade]) -> Result<()> {
-        (self.bench.progress)(Progress::Stage("writing feedback", grades.len()));
-        let written = map_in_parallel(grades, self.bench.jobs, |grade| {
-            (self.bench.progress)(Progress::Step);
-            self.folder.write(&self.pages[&*grade.id], feedback::page(self.bench, grade)).map(drop)
+        (self.grader.progress)(Progress::Stage("writing feedback", grades.len()));
+        let written = map_in_parallel(grades, self.grader.jobs, |grade| {
+            (self.grader.progress)(Progress::Step);
+            self.folder.write(&self.pages[&*grade.id], feedback::page(self.grader, grade)).map(drop)
         });
         written.into_iter().collect()
     }
@@ -78,7 +78,7 @@ impl<'a> Output<'a> {
     /// The pages' folder, and the zip that the platform takes back.
     pub fn pack_feedback(&self) -> Result<Vec<Written>> {
         let mut written = vec![(self.folder.path(PAGES), "a page for each student".into())];
-        let class = self.bench.class;
+        let class = self.grader.class;
         let (name, purpose) = match class.intake.platform {
             Platform::Canvas => ("canvas-feedback.zip", "for Canvas: Re-Upload Submissions"),
             Platform::Moodle => {
@@ -99,13 +99,13 @@ impl<'a> Output<'a> {
                 let name = sent.iter().find_map(|upload| intake::canvas_feedback_name(&upload.path))?;
                 return Some(Ok(NamedFile::new(
                     name,
-                    feedback::plain(self.bench, group.as_ref().unwrap_or(grade)),
+                    feedback::plain(self.grader, group.as_ref().unwrap_or(grade)),
                 )));
             }
             let owner = group.as_ref().unwrap_or(grade).student.replace(['_', '/', '\\'], " ");
             let name = format!("{owner}_{}_assignsubmission_file/feedback.html", work.id);
             if let Some(group) = group {
-                return Some(Ok(NamedFile::new(name, feedback::page(self.bench, &group))));
+                return Some(Ok(NamedFile::new(name, feedback::page(self.grader, &group))));
             }
             let page = Some(self.folder.path(&self.pages[&*grade.id])).filter(|page| page.is_file())?;
             Some(files::read(&page, PAGE_LIMIT).map(|bytes| NamedFile::new(name, bytes)))

@@ -7,6 +7,7 @@ use super::statistics::{self, BINS, Lesson, ProblemStatistics};
 use crate::class::grade::{self, Grade, Status, points};
 use crate::class::{Changes, Class};
 use crate::files::text::count;
+use crate::judge::{Access, StudentView};
 use crate::report::failure;
 
 /// How many of a problem's commonest failures come with an example.
@@ -34,18 +35,20 @@ struct Column {
 }
 
 pub fn page(output: &Output, changes: &Changes) -> String {
-    let (bench, grades) = (output.bench, output.grades);
+    let (grader, grades) = (output.grader, output.grades);
     let mut concerns: Vec<&Grade> = grades.iter().filter(|grade| !grade.concerns.is_empty()).collect();
     concerns.sort_by_key(|grade| grade.status != Status::Review);
     let page = Page {
         output,
-        class: bench.class,
+        class: grader.class,
         changes,
         causes: grade::causes(grades),
         concerns,
         missing: grades.iter().filter(|grade| grade.status == Status::Missing).collect(),
         totals: statistics::totals(grades),
-        problems: (0..bench.problems.len()).map(|task| statistics::of_problem(bench, grades, task)).collect(),
+        problems: (0..grader.problems.len())
+            .map(|task| statistics::of_problem(grader, grades, task))
+            .collect(),
     };
     page.to_string()
 }
@@ -80,11 +83,13 @@ impl Page<'_> {
 
     /// The shrunk input where there is one, and else the test that failed.
     fn example(&self, problem: &ProblemStatistics, place: usize, lesson: &Lesson) -> Option<String> {
-        let bench = self.output.bench;
-        let record = (place < EXAMPLES).then(|| bench.records.get(lesson.example))??;
-        let result =
-            record.counterexample(self.class.assignment.show_hidden).or(record.judgement.first_failure())?;
-        Some(failure::html(&bench.problems[problem.task].tools, result))
+        let grader = self.output.grader;
+        let record = (place < EXAMPLES).then(|| grader.records.get(lesson.example))??;
+        let snapshot = &grader.problems[problem.task];
+        Some(failure::html(&match record.counterexample(self.class.assignment.show_hidden) {
+            Some(found) => snapshot.exhibit_found(found, Access::AllTests),
+            None => snapshot.exhibit(StudentView::new(record.judgement, Access::AllTests).failed_run()?),
+        }))
     }
 }
 

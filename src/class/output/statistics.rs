@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::class::grade::{Grade, Status};
-use crate::class::judging::Bench;
+use crate::class::judging::Grader;
 use crate::class::records::Record;
 use crate::files::text::shorten;
 use crate::problem::Verdict;
@@ -63,15 +63,15 @@ pub struct Lesson<'a> {
     pub students: Vec<&'a Grade>,
 }
 
-pub fn of_problem<'a>(bench: &'a Bench, grades: &'a [Grade], task: usize) -> ProblemStatistics<'a> {
-    let tests = bench.problems[task].problem().tests.iter();
+pub fn of_problem<'a>(grader: &'a Grader, grades: &'a [Grade], task: usize) -> ProblemStatistics<'a> {
+    let tests = grader.problems[task].problem().tests.iter();
     let mut tests: Vec<_> = tests.map(|test| TestRate { name: &test.name, passed: 0, failed: 0 }).collect();
     let places: HashMap<&str, usize> =
         tests.iter().enumerate().map(|(index, test)| (test.name, index)).collect();
     let (mut ran, mut lessons) = (0, HashMap::new());
     for grade in grades {
         let Some(name) = grade.problems[task].record.as_deref() else { continue };
-        let Some(record) = bench.records.get(name) else { continue };
+        let Some(record) = grader.records.get(name) else { continue };
         ran += usize::from(record.judgement.verdict != Verdict::Ce);
         for result in &record.judgement.tests {
             let Some(&index) = places.get(&*result.name) else { continue };

@@ -13,8 +13,8 @@ pub use sessions::{SESSION_LIFE, Session};
 
 use super::store::Store;
 use super::{Change, Contest, Millis, Phase, Refusal, free_name, limits, now, slug};
+use crate::base::parallel::map_in_parallel;
 use crate::files::text;
-use crate::judge::map_in_parallel;
 
 pub type AccountId = i64;
 

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{ADMIN, Account, HASHES_AT_ONCE, Role, checked_name, checked_username, password};
+use crate::base::parallel::map_in_parallel;
 use crate::contest::{Contest, now};
 use crate::files::table::Table;
 use crate::files::text;
-use crate::judge::map_in_parallel;
 
 const COLUMNS: [&str; 4] = ["username", "password", "name", "role"];
 

@@ -8,13 +8,14 @@ use super::queue::Ticket;
 use crate::contest::{Audience, Contest, Notice, Submitted, Topic};
 use crate::judge::shrink::{self, Counterexample};
 use crate::problem::Verdict;
-use crate::queue::Seat;
+use crate::queue::Slot;
 
 const BUDGET: Duration = Duration::from_secs(10);
 
 pub enum Explanation {
     None,
     Searching,
+    NothingFound,
     Found(Box<Counterexample>),
 }
 
@@ -25,14 +26,14 @@ impl Contest {
             .outcome()
             .is_some_and(|it| !matches!(it.verdict, Verdict::Ac | Verdict::Ce | Verdict::Je));
         let problem = self.state().problem_with_id(&submitted.problem);
-        let problem = problem.filter(|it| failed && shrink::has_fresh_inputs(&it.prepared.tools));
+        let problem = problem.filter(|it| failed && shrink::has_fresh_inputs(&it.snapshot.programs, false));
         let (Some(problem), Some(attempt)) = (problem, submitted.current()) else {
             return Ok(Explanation::None);
         };
-        let needs = problem.prepared.needs_to_shrink(&submitted.language);
+        let needs = problem.snapshot.needs_to_search(&submitted.language);
         let stored = self.store().counterexample(attempt.id)?;
         Ok(match stored {
-            Some(found) => found.map_or(Explanation::None, |found| Explanation::Found(found.into())),
+            Some(found) => found.map_or(Explanation::NothingFound, |found| Explanation::Found(found.into())),
             None if !self.machines.can_run(&needs) => Explanation::None,
             None => {
                 self.queue.push_explanation(Ticket { submission: submitted.id, attempt: attempt.id }, needs);
@@ -41,13 +42,16 @@ impl Contest {
         })
     }
 
-    pub(super) fn explain(&self, ticket: Ticket, seat: &mut Seat) -> Result<()> {
+    pub(super) fn explain(&self, ticket: Ticket, slot: &mut Slot) -> Result<()> {
         let Some((problem, submission)) = self.fetch(ticket.submission)? else { return Ok(()) };
-        let mut found = seat.shrink(&problem.prepared, &submission, BUDGET, false).unwrap_or_else(|cause| {
-            tracing::warn!("submission {} cannot be explained: {cause:#}", ticket.submission);
-            None
-        });
-        found.iter_mut().for_each(|found| found.result.jury_message.clear());
+        let program = problem.snapshot.examine(&submission);
+        let found = program.and_then(|it| slot.shrink(&problem.snapshot, &it, BUDGET, false)).unwrap_or_else(
+            |cause| {
+                tracing::warn!("submission {} cannot be explained: {cause:#}", ticket.submission);
+                None
+            },
+        );
+
         self.store().save_counterexample(ticket.attempt, found.as_ref())?;
         let sender = self.state().round.submissions[&ticket.submission].account;
         self.notify(Notice { topic: Topic::Submissions, audience: Audience::Account(sender) });

@@ -17,10 +17,11 @@ pub use rejudges::{Preview, Selection};
 pub use trials::Trial;
 
 use super::{Audience, Change, Contest, ContestProblem, Notice, Outcome, Scoring, Topic, now};
-use crate::judge::{Extent, Judgement, Options};
-use crate::language::{Submission, Unjudgeable};
+use crate::base::Blame;
+use crate::judge::{Access, Extent, Judgement, Options};
+use crate::language::Submission;
 use crate::problem::Verdict;
-use crate::queue::{Change as MachinesChange, Seat};
+use crate::queue::{Change as MachinesChange, Slot};
 use queue::{Job, Ticket};
 
 /// How long a worker waits before it tries again to use a database that failed it.
@@ -41,10 +42,10 @@ impl Contest {
         let contest = Arc::clone(self);
         thread::spawn(move || {
             loop {
-                let (job, seat) =
-                    contest.queue.take(|needs, urgency| contest.machines.free_seat(needs, urgency));
+                let (job, slot) =
+                    contest.queue.take(|needs, urgency| contest.machines.free_slot(needs, urgency));
                 let contest = Arc::clone(&contest);
-                thread::spawn(move || contest.work(&job, seat));
+                thread::spawn(move || contest.work(&job, slot));
             }
         });
     }
@@ -60,17 +61,17 @@ impl Contest {
             state.round.submissions.values().filter(|it| it.attempts.iter().any(|it| it.outcome.is_none()))
         {
             if let Some(problem) = state.problem_with_id(&submitted.problem) {
-                self.queue.push_unjudged(submitted, &problem.prepared.needs(&submitted.language));
+                self.queue.push_unjudged(submitted, &problem.snapshot.needs(&submitted.language));
             }
         }
     }
 
-    fn work(&self, job: &Job, mut seat: Seat) {
+    fn work(&self, job: &Job, mut slot: Slot) {
         let done = match job {
-            Job::Judge(ticket) => self.carry_out(*ticket, &mut seat),
-            Job::Explain(ticket) => self.explain(*ticket, &mut seat),
+            Job::Judge(ticket) => self.carry_out(*ticket, &mut slot),
+            Job::Explain(ticket) => self.explain(*ticket, &mut slot),
             Job::Trial(order) => {
-                self.run_trial(order, &mut seat);
+                self.run_trial(order, &mut slot);
                 Ok(())
             }
         };
@@ -82,7 +83,7 @@ impl Contest {
         }
     }
 
-    fn carry_out(&self, ticket: Ticket, seat: &mut Seat) -> Result<()> {
+    fn carry_out(&self, ticket: Ticket, slot: &mut Slot) -> Result<()> {
         let is_open = |it: &super::Attempt| it.id == ticket.attempt && it.outcome.is_none();
         let wanted = self.state().round.submissions[&ticket.submission].attempts.iter().any(is_open);
         let Some((problem, submission)) = self.fetch(ticket.submission)?.filter(|_| wanted) else {
@@ -90,9 +91,13 @@ impl Contest {
         };
         let started = now();
         let extent = if self.plan.scoring == Scoring::Icpc { Extent::FirstFailure } else { Extent::Scoring };
-        let judgement =
-            self.judgement_of(seat, &problem, &submission, &Options { extent, ..Options::default() });
-        self.record(ticket, Outcome::of(&judgement, started, problem.version.clone()), &judgement)
+        let judgement = self.judgement_of(
+            slot,
+            &problem,
+            &submission,
+            &Options { extent, reader: Some(Access::PublicTests), ..Options::default() },
+        );
+        self.record(ticket, Outcome::of(&judgement, started), &judgement)
     }
 
     /// A stored submission with its problem, unless that has left the contest.
@@ -108,19 +113,25 @@ impl Contest {
     /// The one place where a contest judges. It blocks, and every failure becomes a verdict.
     fn judgement_of(
         &self,
-        seat: &mut Seat,
+        slot: &mut Slot,
         problem: &ContestProblem,
         submission: &Submission,
         options: &Options,
     ) -> Judgement {
-        seat.judge(&problem.prepared, submission, options).unwrap_or_else(|cause| {
-            let fault = self.judge.judge_error(problem.problem(), &cause);
-            if !cause.is::<Unjudgeable>() {
-                return fault;
-            }
-            // Some faults of a source, such as two main classes, show only once it is built.
-            Judgement { verdict: Verdict::Ce, compile_log: cause.to_string(), error: None, ..fault }
-        })
+        let snapshot = &problem.snapshot;
+        snapshot.examine(submission).and_then(|it| slot.judge(snapshot, &it, options)).unwrap_or_else(
+            |cause| {
+                let fault = Judgement {
+                    snapshot: snapshot.name(),
+                    ..self.judge.judge_error(problem.problem(), &cause)
+                };
+                if Blame::of(&cause) != Blame::Files {
+                    return fault;
+                }
+                // Some faults of a source, such as two main classes, show only once it is built.
+                Judgement { verdict: Verdict::Ce, compile_log: cause.to_string(), error: None, ..fault }
+            },
+        )
     }
 
     /// Stores an attempt's result. A second result, or one for a discarded attempt, changes nothing.

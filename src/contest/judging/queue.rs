@@ -1,10 +1,11 @@
 //! What is judged next. Accounts take turns, and work that nobody waits for takes only idle slots.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::{Condvar, Mutex, PoisonError};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::trials::TrialOrder;
-use crate::contest::{AccountId, Submitted, lock};
+use crate::contest::{AccountId, Submitted};
 use crate::queue::{Needs, Urgency};
 
 /// Names one attempt at one submission.
@@ -64,7 +65,7 @@ impl Jobs {
         self.waiting.entry((lane, needs)).or_default().push_back((self.moment, job));
     }
 
-    /// Of the jobs that get a seat, the oldest of the account that has gone longest without a turn.
+    /// Of the jobs that get a slot, the oldest of the account that has gone longest without a turn.
     fn next<S>(&mut self, seat_for: &impl Fn(&Needs, Urgency) -> Option<S>) -> Option<(Job, S)> {
         let mut lines = Vec::from_iter(
             self.waiting.iter().filter(|((lane, _), _)| *lane != Lane::Explanations || self.running == 0),
@@ -77,10 +78,10 @@ impl Jobs {
             }
         });
         let mut asked = HashSet::new();
-        let (line, seat) = lines.into_iter().find_map(|(line @ (lane, needs), _)| {
+        let (line, slot) = lines.into_iter().find_map(|(line @ (lane, needs), _)| {
             let urgency = if matches!(lane, Lane::Awaited(_)) { Urgency::Awaited } else { Urgency::Spare };
-            let seat = asked.insert((needs, urgency)).then(|| seat_for(needs, urgency))??;
-            Some((line.clone(), seat))
+            let slot = asked.insert((needs, urgency)).then(|| seat_for(needs, urgency))??;
+            Some((line.clone(), slot))
         })?;
         if let Lane::Awaited(account) = line.0 {
             self.moment += 1;
@@ -92,17 +93,17 @@ impl Jobs {
             self.waiting.insert(line, jobs);
         }
         self.running += 1;
-        Some((job, seat))
+        Some((job, slot))
     }
 }
 
 impl Queue {
     fn change(&self, change: impl FnOnce(&mut Jobs)) {
-        change(&mut lock(&self.jobs));
+        change(&mut self.jobs.lock());
         self.changed.notify_all();
     }
 
-    /// Has [`Self::take`] look for a seat again.
+    /// Has [`Self::take`] look for a slot again.
     pub fn wake(&self) {
         self.change(|_| ());
     }
@@ -133,14 +134,14 @@ impl Queue {
         });
     }
 
-    /// Waits for a job that gets a seat. Hand it to [`Self::finish`] afterwards.
+    /// Waits for a job that gets a slot. Hand it to [`Self::finish`] afterwards.
     pub fn take<S>(&self, seat_for: impl Fn(&Needs, Urgency) -> Option<S>) -> (Job, S) {
-        let mut jobs = lock(&self.jobs);
+        let mut jobs = self.jobs.lock();
         loop {
             if let Some(seated) = jobs.next(&seat_for) {
                 return seated;
             }
-            jobs = self.changed.wait(jobs).unwrap_or_else(PoisonError::into_inner);
+            self.changed.wait(&mut jobs);
         }
     }
 
@@ -156,7 +157,7 @@ impl Queue {
     }
 
     pub fn load(&self) -> Load {
-        let jobs = lock(&self.jobs);
+        let jobs = self.jobs.lock();
         let count = |wanted: fn(Lane) -> bool| -> usize {
             jobs.waiting.iter().filter(|((lane, _), _)| wanted(*lane)).map(|(_, jobs)| jobs.len()).sum()
         };
@@ -180,10 +181,10 @@ mod tests {
         queue.push_unjudged(&submitted, &[needs.to_owned()].into());
     }
 
-    /// What is served where there are seats for all but Java.
+    /// What is served where there are slots for all but Java.
     fn served(queue: &Queue) -> Vec<(i64, Urgency)> {
         let seat_for = |needs: &Needs, urgency| (!needs.contains("java")).then_some(urgency);
-        let next = || match lock(&queue.jobs).next(&seat_for)? {
+        let next = || match queue.jobs.lock().next(&seat_for)? {
             (Job::Judge(ticket) | Job::Explain(ticket), urgency) => Some((ticket.submission, urgency)),
             (Job::Trial(_), _) => None,
         };

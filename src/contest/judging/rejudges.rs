@@ -71,6 +71,15 @@ impl Selection {
 }
 
 impl State {
+    /// Whether every result of a rejudge is from the snapshot that its problem has now.
+    fn is_current(&self, rejudge: i64) -> bool {
+        self.round.submissions.values().all(|submitted| {
+            let outcome = submitted.attempt_in(rejudge).and_then(|attempt| attempt.outcome.as_ref());
+            let both = outcome.zip(self.problem_with_id(&submitted.problem));
+            both.is_none_or(|(outcome, problem)| outcome.snapshot == problem.snapshot.name())
+        })
+    }
+
     pub fn preview(&self, id: i64) -> Result<Preview, Refusal> {
         let round = &self.round;
         let rejudge = round.rejudges.get(&id).cloned().ok_or(Refusal::Missing("rejudge"))?;
@@ -133,6 +142,11 @@ impl Contest {
         let store = self.store();
         let preview = self.open_preview(id)?;
         Refusal::unless(preview.judged == preview.total, "this rejudge is still being judged; wait for it")?;
+        let is_current = self.state().is_current(id);
+        Refusal::unless(
+            is_current,
+            "a problem has been reloaded since this rejudge; discard it, and rejudge again",
+        )?;
         store.apply_rejudge(id)?;
         self.update(|state| {
             state.round.rejudges.entry(id).and_modify(|rejudge| rejudge.applied = true);

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use bytesize::ByteSize;
 
+use crate::base::Blame;
 use crate::contest::{Account, AccountId, Audience, Contest, ContestProblem, Refusal, Topic, limits};
 use crate::files::text;
-use crate::judge::{Extent, Options, TestResult};
-use crate::language::{Submission, Unjudgeable};
+use crate::judge::{Access, Exhibit, Extent, Options, StudentView};
+use crate::language::Submission;
 use crate::problem::Verdict;
-use crate::queue::Seat;
+use crate::queue::Slot;
 
 pub struct TrialOrder {
     pub account: AccountId,
@@ -25,7 +26,7 @@ pub struct Trial {
     /// If so, nothing checked the output.
     pub own_input: bool,
     /// `None` while it waits or runs; then the runs, or why there were none.
-    pub result: Option<Result<Vec<TestResult>, String>>,
+    pub result: Option<Result<Arc<[Exhibit]>, String>>,
 }
 
 impl Contest {
@@ -50,7 +51,7 @@ impl Contest {
             }
         }
         let submission = self.vet(&problem, sent)?;
-        let needs = problem.prepared.needs(submission.language.as_deref().unwrap_or_default());
+        let needs = problem.snapshot.needs(submission.language.as_deref().unwrap_or_default());
         Refusal::unless(
             self.machines.can_run(&needs),
             "this server makes no trial runs in this language just now; run the program on your own machine",
@@ -69,15 +70,15 @@ impl Contest {
         Ok(())
     }
 
-    pub(super) fn run_trial(&self, order: &TrialOrder, seat: &mut Seat) {
+    pub(super) fn run_trial(&self, order: &TrialOrder, slot: &mut Slot) {
         let ran = match &order.input {
-            Some(input) => seat
-                .try_input(&order.problem.prepared, &order.submission, input)
-                .map(|run| run.map(|run| vec![run])),
-            None => self.run_on_samples(order, seat),
+            Some(input) => (order.problem.snapshot.examine(&order.submission))
+                .and_then(|program| slot.try_input(&order.problem.snapshot, &program, input))
+                .map(|run| run.map(|run| [Exhibit::bare(run)].into())),
+            None => self.run_on_samples(order, slot),
         };
         let result = ran.unwrap_or_else(|cause| {
-            if cause.is::<Unjudgeable>() {
+            if Blame::of(&cause) == Blame::Files {
                 return Err(cause.to_string());
             }
             tracing::error!("a trial run failed: {cause:#}");
@@ -89,15 +90,23 @@ impl Contest {
         });
     }
 
-    fn run_on_samples(&self, order: &TrialOrder, seat: &mut Seat) -> Result<Result<Vec<TestResult>, String>> {
+    fn run_on_samples(&self, order: &TrialOrder, slot: &mut Slot) -> Result<Result<Arc<[Exhibit]>, String>> {
         let tests = order.problem.problem().tests.iter().enumerate();
         let samples = tests.filter(|(_, test)| test.is_sample() && test.public).map(|(index, _)| index);
-        let options = Options { extent: Extent::All, only: Some(samples.collect()), ..Options::default() };
-        let judgement = self.judgement_of(seat, &order.problem, &order.submission, &options);
-        match (judgement.verdict, judgement.error) {
-            (_, Some(cause)) => Err(anyhow::anyhow!(cause)),
-            (Verdict::Ce, _) => Ok(Err(judgement.compile_log)),
-            _ => Ok(Ok(judgement.tests)),
+        let options = Options {
+            extent: Extent::All,
+            only: Some(samples.collect()),
+            jobs: 1,
+            reader: Some(Access::PublicTests),
+        };
+        let judgement = self.judgement_of(slot, &order.problem, &order.submission, &options);
+        if let Some(cause) = judgement.error {
+            anyhow::bail!(cause);
         }
+        let view = StudentView::new(judgement, Access::PublicTests);
+        Ok(match view.verdict {
+            Verdict::Ce => Err(view.compile_log.clone()),
+            _ => Ok(view.runs().map(|run| order.problem.snapshot.exhibit(run)).collect()),
+        })
     }
 }

@@ -4,7 +4,7 @@
 mod tests;
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +71,7 @@ pub struct Cell {
     pub score: f64,
     /// The minute of the last gain.
     pub minute: i64,
-    best_by_group: Vec<f64>,
+    best_by_group: BTreeMap<String, f64>,
 }
 
 impl Standings {
@@ -148,13 +148,15 @@ impl Row {
 }
 
 impl Cell {
-    /// Takes in one submission's group scores, and returns the sum of each group's best.
-    fn keep_best(&mut self, scores: &[f64]) -> f64 {
-        self.best_by_group.resize(self.best_by_group.len().max(scores.len()), 0.0);
-        for (best, score) in self.best_by_group.iter_mut().zip(scores) {
+    /// Takes in one submission's group scores, and returns the sum of the best in each of its groups.
+    /// A group that has been renamed since does not count twice.
+    fn keep_best(&mut self, scores: &BTreeMap<String, f64>) -> f64 {
+        let best_with = |(name, score): (&String, &f64)| {
+            let best = self.best_by_group.entry(name.clone()).or_default();
             *best = best.max(*score);
-        }
-        rounded(self.best_by_group.iter().sum())
+            *best
+        };
+        rounded(scores.iter().map(best_with).sum())
     }
 }
 

@@ -51,11 +51,11 @@ fn attempt(result: Option<Result>, applied: bool) -> Attempt {
         verdict,
         solved: verdict == Verdict::Ac,
         score: groups.iter().sum(),
-        group_scores: groups.to_vec(),
+        group_scores: groups.iter().enumerate().map(|(index, score)| (index.to_string(), *score)).collect(),
         slowest_ms: 0.0,
         started: 0,
         finished: 0,
-        version: String::new(),
+        snapshot: String::new(),
     });
     Attempt { id: 0, rejudge: None, applied, outcome }
 }

@@ -19,7 +19,7 @@ pub use rounds::Origin;
 
 const FILE_NAME: &str = "minos.db";
 /// Add to the end only: the schema version is the number of these that have been applied.
-const MIGRATIONS: &[M] = &[M::up(include_str!("1-initial.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("1-initial.sql")), M::up(include_str!("2-snapshots.sql"))];
 
 pub struct Store {
     database: Connection,

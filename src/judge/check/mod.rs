@@ -11,7 +11,8 @@ use minos_judge::model::Question;
 
 pub(super) use protocol::Feedback;
 
-use super::{Case, Data, Tools};
+use super::programs::role;
+use super::{Case, Data};
 use crate::files::text;
 use crate::problem::{Checker, Program, Test, TokenRules};
 
@@ -38,7 +39,25 @@ impl Ruling {
     }
 }
 
-impl Tools {
+role! {
+    /// A problem's checker and interactor.
+    Checking
+}
+
+impl Checking<'_> {
+    /// Builds them, unless other machines are to build what this one cannot.
+    pub(super) fn ensure_ready(&self) -> Result<()> {
+        if self.needs().to_check.iter().any(|language| self.judge.builder.toolchain(language).is_err()) {
+            return Ok(());
+        }
+        match &self.problem.checker {
+            Checker::Program(checker) => self.ensure_builds(checker)?,
+            Checker::Path => drop(self.model().key()?),
+            _ => {}
+        }
+        self.problem.interactor.iter().try_for_each(|interactor| self.ensure_builds(interactor))
+    }
+
     pub fn check(&self, test: &Test, case: &Case, output: &Data) -> Result<Ruling> {
         self.check_pass(test, case, output, &mut Feedback::default())
     }
@@ -57,7 +76,9 @@ impl Tools {
     ) -> Result<Ruling> {
         let difference = match &self.problem.checker {
             Checker::Tokens => {
-                tokens::compare(output.open()?, case.answer.open()?, &TokenRules::parse(&test.checker_args)?)?
+                let exact_numbers = self.problem.exact_numbers;
+                let rules = TokenRules { exact_numbers, ..TokenRules::parse(&test.checker_args)? };
+                tokens::compare(output.open()?, case.answer.open()?, &rules)?
             }
             Checker::Exact => lines::compare_in_order(output.open()?, case.answer.open()?)?,
             Checker::Lines => lines::compare_in_any_order(output.open()?, case.answer.open()?)?,
@@ -76,7 +97,7 @@ impl Tools {
     fn replay(&self, test: &Test, case: &Case, output: &Data) -> Result<Ruling> {
         let options: Vec<&str> = test.checker_args.iter().map(String::as_str).collect();
         let (input, output, answer) = (&case.input.text()?, &output.text()?, &case.answer.text()?);
-        let reply = self.ask(Question { verb: "check", options: &options, input, output, answer })?;
+        let reply = self.model().ask(Question { verb: "check", options: &options, input, output, answer })?;
         let reply = reply.map_err(|why| anyhow!("the model cannot check this test: {why}"))?;
         let (word, message) = reply.split_once('\n').unwrap_or((&reply, ""));
         let message = message.trim().to_owned();
@@ -94,8 +115,6 @@ impl Tools {
 
 /// A piece of an output or an answer, short enough for a message.
 fn quote(bytes: &[u8]) -> String {
-    format!(
-        "`{}`",
-        text::printable_line(&text::shorten(&String::from_utf8_lossy(&bytes[..bytes.len().min(400)]), 60))
-    )
+    let start = text::shorten(&String::from_utf8_lossy(&bytes[..bytes.len().min(400)]), 60);
+    format!("`{}`", text::visible(&text::printable_line(&start)))
 }

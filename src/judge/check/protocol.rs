@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{REJECTED, Ruling};
+use super::{Checking, REJECTED, Ruling};
 use crate::files::{self, text};
-use crate::judge::{Case, Data, Tools};
+use crate::judge::{Case, Data};
 use crate::problem::{Checker, Program, Protocol, Test, round_points};
 use crate::sandbox::{Conversation, End, Input, Outcome, Request};
 
@@ -48,7 +48,7 @@ impl Feedback {
     }
 }
 
-impl Tools {
+impl Checking<'_> {
     pub(super) fn run_checker(
         &self,
         checker: &Program,
@@ -161,7 +161,10 @@ impl Tools {
             (Protocol::Testlib, Some(output)) => [input, expose(&mut request, "output", output), answer],
             (Protocol::Testlib, None) => [input, format!("{FEEDBACK}{TESTLIB_OUTPUT}").into(), answer],
         };
-        request.argv.extend(arguments.into_iter().chain(test.checker_args.iter().map(Into::into)));
+        // A testlib interactor would take the checker's `--group` for the name of a report.
+        let flags =
+            test.checker_args.iter().filter(|_| program.protocol == Protocol::Icpc || output.is_some());
+        request.argv.extend(arguments.into_iter().chain(flags.map(Into::into)));
         Ok(request)
     }
 
@@ -225,7 +228,9 @@ fn testlib_ruling(test: &Test, outcome: &Outcome) -> Result<Option<Ruling>> {
             let points =
                 points.with_context(|| format!("the checker gave no number of points in `{message}`"))?;
             let score = within_points(points, test)?;
-            Some(Ruling { accepted: true, score, message, ..Ruling::default() })
+            // No points is no pass, so it opens no group that requires this one.
+            let accepted = score > 0.0 || test.checker_scores.is_none();
+            Some(Ruling { accepted, score, message, ..Ruling::default() })
         }
         _ => None,
     })
@@ -274,7 +279,8 @@ mod tests {
         match ruling {
             Ok(ruling) => {
                 let ruling = ruling.unwrap();
-                prop_assert_eq!((ruling.accepted, Some(ruling.score)), (true, expected));
+                prop_assert_eq!(Some(ruling.score), expected);
+                prop_assert!(ruling.accepted || ruling.score == 0.0);
             }
             Err(error) => {
                 prop_assert!(expected.is_none() && error.to_string().starts_with("the checker "), "{error}")

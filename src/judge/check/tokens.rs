@@ -106,6 +106,12 @@ fn same_token(
     rules: &TokenRules,
 ) -> io::Result<bool> {
     if rules.compares_numbers()
+        && rules.exact_numbers
+        && let (Some(got), Some(expected)) = (integer(&output.piece), integer(&answer.piece))
+    {
+        return Ok(got == expected);
+    }
+    if rules.compares_numbers()
         && let Some(expected) = number(&answer.piece)
     {
         return Ok(number(&output.piece).is_some_and(|got| rules.tolerates(got, expected)));
@@ -119,6 +125,14 @@ fn same_token(
         output.next_piece()?;
         answer.next_piece()?;
     }
+}
+
+/// Whether an integer of any length is negative, and its digits without leading zeros.
+fn integer(token: &[u8]) -> Option<(bool, &[u8])> {
+    let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
+    let is_integer = !digits.is_empty() && token.len() < PIECE && digits.iter().all(u8::is_ascii_digit);
+    let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    is_integer.then(|| (token[0] == b'-' && !digits.is_empty(), digits))
 }
 
 /// Rust's grammar is the format's, once `inf`, `nan` and overflow are set aside.
@@ -193,6 +207,24 @@ mod tests {
         assert!(accepts("float_relative_tolerance 1e-6", b"1.0000001e308", b"1e308"));
         assert!(!accepts("float_tolerance 1e-6", b"-1.7e308", b"1.7e308"));
         assert!(!accepts("float_tolerance 1e-6", b"2e999", b"1e999"));
+    }
+
+    #[test]
+    fn a_native_tolerance_is_inclusive_and_spares_integers() {
+        let accepts = |tolerance: &str, output: &str, answer: &str| {
+            let rules = TokenRules::parse(&["float_tolerance".into(), tolerance.into()]).unwrap();
+            let rules = TokenRules { exact_numbers: true, ..rules };
+            compare(output.as_bytes(), answer.as_bytes(), &rules).unwrap().is_none()
+        };
+        for cents in 0..99 {
+            let [low, high] = [cents, cents + 1].map(|it| format!("0.{it:02}"));
+            assert!(accepts("0.01", &low, &high) && accepts("0.01", &high, &low), "{low}");
+        }
+        assert!(accepts("1e-6", "1000.001", "1000") && !accepts("0.01", "0.3400001", "0.33"));
+        assert!(!accepts("0", "0.30000000000000004", "0.3"));
+        assert!(!accepts("1e-6", "20000007", "20000000") && accepts("1e-6", "20000007.0", "20000000"));
+        assert!(!accepts("1e-6", &format!("{}8", "9".repeat(30)), &"9".repeat(31)));
+        assert!(accepts("1e-6", "-0 +07", "0 7"));
     }
 
     #[test]

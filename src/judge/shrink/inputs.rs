@@ -1,4 +1,6 @@
-//! Where inputs come from: the model's samples, the tests' generator calls with new seeds, and the tests.
+//! Where inputs come from: the model's samples, generator calls with new seeds, and the tests.
+//!
+//! A search for a student draws on nothing of a hidden test: not its call, its size or the private seed.
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -8,10 +10,10 @@ use minos_judge::Rng;
 use minos_judge::model::Question;
 
 use super::has_fresh_inputs;
-use super::trial::{Candidate, Trials, blame};
+use super::trial::{Candidate, Trials, describe};
 use crate::files::KIB;
-use crate::judge::{Data, Tools, clean};
-use crate::problem::{Recipe, Test};
+use crate::judge::{Data, Programs, clean};
+use crate::problem::{Problem, Recipe, Test};
 
 /// How many inputs one pass from tiny to modest has.
 const RAMP: usize = 100;
@@ -34,6 +36,8 @@ struct Call {
     recipe: Recipe,
     /// Its arguments for validators.
     test: Test,
+    /// Whether it is under `[stress]`, and so is no test even if it ignores its seed.
+    is_listed: bool,
     varies: OnceLock<bool>,
 }
 
@@ -52,23 +56,24 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
-        let (tools, problem) = (&trials.problem.tools, trials.problem.problem());
-        let sizes = trials.problem.cases.iter().map(|case| case.input.size()).collect::<Result<Vec<_>>>()?;
-        let mut order: Vec<usize> = (0..sizes.len()).collect();
-        order.sort_by_key(|&index| sizes[index]);
-        let calls = calls_of(tools, order.iter().map(|&index| &problem.tests[index]));
-        let small_tests =
-            problem.tests.iter().zip(&sizes).filter(|(_, size)| **size <= SMALL).map(|(test, _)| test);
-        let may_use = |&index: &usize| trials.search.hidden_tests || problem.tests[index].public;
+        let (programs, problem) = (&trials.problem.programs, trials.problem.problem());
+        let hidden_tests = trials.search.hidden_tests;
+        let usable = problem.tests.iter().enumerate().filter(|(_, test)| hidden_tests || test.public);
+        let sized = usable.map(|(index, _)| Ok((trials.problem.cases[index].input.size()?, index)));
+        let mut tests = sized.collect::<Result<Vec<_>>>()?;
+        tests.sort_unstable();
+        let up_to =
+            |most: u64| tests.iter().filter(move |(size, _)| *size <= most).map(|it| &problem.tests[it.1]);
         let stream = Test { name: format!("stress {:?}", trials.search.seed), ..Test::default() };
+        let seed = if hidden_tests { problem.seed_of(&stream) } else { Problem::default().seed_of(&stream) };
         Ok(Self {
             trials,
-            has_samples: problem.model.is_some() && sample(tools, 1, 0)?.is_ok(),
-            small_calls: calls_of(tools, small_tests).len(),
-            calls,
-            tests: order.into_iter().filter(may_use).map(|index| (sizes[index], index)).collect(),
-            seeds_of_tests: problem.tests.iter().map(|test| problem.seed_of(test)).collect(),
-            rng: Rng::new(problem.seed_of(&stream)),
+            has_samples: problem.model.is_some() && sample(programs, 1, 0)?.is_ok(),
+            small_calls: calls_of(programs, up_to(SMALL), hidden_tests).len(),
+            calls: calls_of(programs, up_to(u64::MAX), hidden_tests),
+            seeds_of_tests: up_to(u64::MAX).map(|test| problem.seed_of(test)).collect(),
+            tests,
+            rng: Rng::new(seed),
         })
     }
 
@@ -98,6 +103,7 @@ impl<'a> Inputs<'a> {
     pub fn any(&mut self) -> Option<Draw> {
         let from_sample = self.has_samples && (self.calls.is_empty() || self.rng.chance(60));
         let choices = if from_sample { LARGEST_SAMPLE } else { self.calls.len() };
+        (choices > 0).then_some(())?;
         let choice = self.rng.between(1..=choices).min(self.rng.between(1..=choices));
         match from_sample {
             true => Some(Draw::Sample { size: choice, seed: self.seed() }),
@@ -105,35 +111,35 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// `None` if the draw gives nothing new, or nothing that may be shown.
+    /// `None` if the draw gives nothing new.
     pub fn make(&self, draw: Draw) -> Result<Option<Candidate>> {
-        let tools = &self.trials.problem.tools;
+        let programs = &self.trials.problem.programs;
         let (case, test) = match draw {
             Draw::Test(index) => {
-                let origin = format!("test {}", tools.problem.tests[index].name);
+                let origin = format!("test {}", programs.problem.tests[index].name);
                 let case = Candidate::new(self.trials.problem.cases[index].input.clone(), origin)?;
                 return Ok(Some(Candidate { test: Some(index), ..case }));
             }
             Draw::Sample { size, seed } => {
                 let origin = format!("`sample size={size}` with seed {seed}");
-                let input = sample(tools, size, seed)?.map_err(anyhow::Error::msg);
+                let input = sample(programs, size, seed)?.map_err(anyhow::Error::msg);
                 let input = input.with_context(|| format!("the model cannot generate {origin}"))?;
-                (Candidate::new(input.into_bytes().into(), origin)?, &tools.fresh_test())
+                (Candidate::new(input.into_bytes().into(), origin)?, &programs.fresh_test())
             }
             Draw::Call { index, seed } => match self.generate(&self.calls[index], seed)? {
                 Some(case) => (case, &self.calls[index].test),
                 None => return Ok(None),
             },
         };
-        if self.trials.has_tried(&case) || self.trials.is_hidden(&case)? {
+        if self.trials.has_tried(&case) {
             return Ok(None);
         }
-        if let Some(why) = tools.validate(test, &case.input).with_context(|| blame(&case))? {
+        if let Some(why) = programs.maker().validate(test, &case.input).with_context(|| describe(&case))? {
             // A sample knows the model's limits, but not those that the problem's validator adds.
-            if matches!(draw, Draw::Sample { .. }) && !tools.problem.validators.is_empty() {
+            if matches!(draw, Draw::Sample { .. }) && !programs.problem.validators.is_empty() {
                 return Ok(None);
             }
-            bail!("{}: the input is invalid: {why}; correct the generator", blame(&case));
+            bail!("{}: the input is invalid: {why}; correct the generator", describe(&case));
         }
         Ok(Some(case))
     }
@@ -143,13 +149,17 @@ impl<'a> Inputs<'a> {
         if call.varies.get() == Some(&false) {
             return Ok(None);
         }
-        let tools = &self.trials.problem.tools;
+        let programs = &self.trials.problem.programs;
         let with_seed = |seed: u64| {
             let origin = format!("the generator call `{}` with seed {seed}", call.recipe.args.join(" "));
-            let input: Data = tools.generate(&call.recipe, seed).with_context(|| origin.clone())?;
-            Candidate::new(clean(input, tools.judge.cache())?, origin)
+            let input: Data =
+                programs.maker().generate(&call.recipe, seed).with_context(|| origin.clone())?;
+            Candidate::new(clean(input, programs.judge.cache())?, origin)
         };
         let case = with_seed(seed)?;
+        if call.is_listed {
+            return Ok(Some(case));
+        }
         let mut others = Rng::new(seed);
         for _ in 1..SEEDS_COMPARED {
             if call.varies.get().is_none() && with_seed(any_seed(&mut others))?.hash != case.hash {
@@ -178,25 +188,29 @@ fn any_seed(rng: &mut Rng) -> u64 {
     rng.between(0..=i32::MAX as usize) as u64
 }
 
-fn sample(tools: &Tools, size: usize, seed: u64) -> Result<Result<String, String>> {
+fn sample(programs: &Programs, size: usize, seed: u64) -> Result<Result<String, String>> {
     let options = ["sample", &format!("size={size}"), &format!("seed={seed}")];
-    tools.ask(Question { verb: "generate", options: &options, ..Question::default() })
+    programs.model().ask(Question { verb: "generate", options: &options, ..Question::default() })
 }
 
-/// The different calls that take a seed. A generator that no test calls is given the seed alone.
-fn calls_of<'a>(tools: &Tools, tests: impl Iterator<Item = &'a Test>) -> Vec<Call> {
-    if !has_fresh_inputs(tools) {
+/// The listed calls, then those of the tests. For the setter, a generator that nothing calls gets the seed alone.
+fn calls_of<'a>(programs: &Programs, tests: impl Iterator<Item = &'a Test>, hidden_tests: bool) -> Vec<Call> {
+    if !has_fresh_inputs(programs, hidden_tests) {
         return Vec::new();
     }
-    let call = |recipe: Recipe, test: Test| Call { recipe, test, varies: OnceLock::new() };
-    let mut seen = HashSet::new();
-    let mut calls: Vec<Call> = tests
-        .filter_map(|test| Some((test.recipe.as_ref()?, test)))
-        .filter(|(recipe, _)| recipe.program.is_none() && seen.insert(&recipe.args))
-        .map(|(recipe, test)| call(recipe.clone(), test.clone()))
-        .collect();
-    if calls.is_empty() && tools.problem.generator.is_some() {
-        calls.push(call(Recipe { program: None, args: Vec::new(), stored: false }, tools.fresh_test()));
+    let call = |args: &[String], test: Test, is_listed: bool| {
+        let recipe = Recipe { program: None, args: args.to_vec(), stored: false };
+        Call { recipe, test, is_listed, varies: OnceLock::new() }
+    };
+    let listed = &programs.problem.stress_calls;
+    let mut calls = Vec::from_iter(listed.iter().map(|args| call(args, programs.fresh_test(), true)));
+    let mut seen: HashSet<&Vec<String>> = listed.iter().collect();
+    for test in tests {
+        let recipe = test.recipe.as_ref().filter(|it| it.program.is_none() && seen.insert(&it.args));
+        calls.extend(recipe.map(|recipe| call(&recipe.args, test.clone(), false)));
+    }
+    if calls.is_empty() && hidden_tests && programs.problem.generator.is_some() {
+        calls.push(call(&[], programs.fresh_test(), false));
     }
     calls
 }

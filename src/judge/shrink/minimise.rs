@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use minos_judge::model::Question;
 
 use super::Progress;
-use super::trial::{Candidate, Failure, Trials, blame};
+use super::trial::{Candidate, Failure, Trials, describe};
+use crate::base::parallel::map_in_parallel;
 use crate::files::MIB;
-use crate::judge::map_in_parallel;
 use crate::problem::Verdict;
 
 /// A model offers no more steps than this, so a reply of such a size may have left some out.
@@ -49,8 +49,8 @@ pub fn minimise(trials: &Trials, mut failure: Failure) -> Result<Failure> {
 /// The smaller inputs, boldest step first, and whether that is all of them.
 fn steps_from(trials: &Trials, case: &Candidate) -> Result<(Vec<Candidate>, bool)> {
     let question = Question { verb: "shrink", input: &case.input.text()?, ..Question::default() };
-    let reply = trials.problem.tools.ask(question).with_context(|| blame(case))?;
-    let reply = reply.map_err(|why| anyhow!("{}: the model cannot shrink it: {why}", blame(case)))?;
+    let reply = trials.problem.programs.model().ask(question).with_context(|| describe(case))?;
+    let reply = reply.map_err(|why| anyhow!("{}: the model cannot shrink it: {why}", describe(case)))?;
     let steps = reply.split_terminator('\x0c').map(|step| Candidate::new(step.into(), case.origin.clone()));
     let steps = steps.collect::<Result<Vec<_>>>()?;
     let are_all = steps.len() < MOST_STEPS && reply.len() as u64 + case.bytes < MOST_STEP_BYTES;
@@ -83,11 +83,15 @@ fn limit_after(trials: &Trials, failure: &Failure) -> Result<Duration> {
 }
 
 fn try_step(trials: &Trials, step: &Candidate, limit: Duration) -> Result<Option<Failure>> {
-    let tools = &trials.problem.tools;
+    let programs = &trials.problem.programs;
     // The model has checked its own steps, but the problem's validators may be stricter.
-    let is_illegal = !tools.problem.validators.is_empty()
-        && tools.validate(&tools.fresh_test(), &step.input).with_context(|| blame(step))?.is_some();
-    if is_illegal || trials.is_hidden(step)? {
+    let is_illegal = !programs.problem.validators.is_empty()
+        && programs
+            .maker()
+            .validate(&programs.fresh_test(), &step.input)
+            .with_context(|| describe(step))?
+            .is_some();
+    if is_illegal {
         return Ok(None);
     }
     trials.attempt(step, limit)

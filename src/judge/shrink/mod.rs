@@ -1,8 +1,8 @@
 //! Finds an input on which a program fails, and makes it small.
 
-mod hunt;
 mod inputs;
 mod minimise;
+mod search;
 mod trial;
 
 use std::time::{Duration, Instant};
@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use self::hunt::Hunt;
+use self::search::Searcher;
 use self::trial::{Failure, Trials};
-use super::{Judgement, Prepared, TestResult, Tools};
-use crate::language::{Build, Executable, Submission};
+use super::{Case, Judgement, Programs, Snapshot, TestResult};
+use crate::language::{Build, Executable, Program};
 use crate::problem::Verdict;
 
 pub const UNSTEADY_CAUSES: &str =
@@ -27,7 +27,7 @@ pub struct Search<'a> {
     /// No run starts after this, except those that confirm the result.
     pub budget: Duration,
     pub jobs: usize,
-    /// If not, the result is neither a hidden test nor made from one, and students may see it.
+    /// If not, the search does not depend on the hidden tests in any way, and students may see its result.
     pub hidden_tests: bool,
     /// Chooses the fresh inputs, together with the problem's own seed.
     pub seed: Option<u64>,
@@ -68,44 +68,69 @@ pub struct Findings {
     pub untried_tests: usize,
     /// How many inputs failed once, and not again.
     pub unrepeated: usize,
+    /// Whether there were inputs to try beyond the tests.
+    pub had_fresh_inputs: bool,
 }
 
 /// Whether the problem can make inputs beyond its tests, and judge them.
-pub fn has_fresh_inputs(tools: &Tools) -> bool {
-    let problem = &tools.problem;
-    let can_judge = tools.can_solve() || problem.interactor.is_some();
-    can_judge && (problem.model.is_some() || problem.generator.is_some())
+pub fn has_fresh_inputs(programs: &Programs, hidden_tests: bool) -> bool {
+    let problem = &programs.problem;
+    let can_judge = programs.can_solve() || problem.interactor.is_some();
+    let has_public_call = problem.tests.iter().any(|test| test.public && test.recipe.is_some());
+    let may_generate = hidden_tests || has_public_call || !problem.stress_calls.is_empty();
+    can_judge && (problem.model.is_some() || problem.generator.is_some() && may_generate)
 }
 
 /// Whether a search could tell more about a submission than its judgement does.
-pub fn can_explain(tools: &Tools, judgement: &Judgement) -> bool {
-    judgement.verdict != Verdict::Je && judgement.first_failure().is_some() && has_fresh_inputs(tools)
+pub fn can_explain(programs: &Programs, judgement: &Judgement, hidden_tests: bool) -> bool {
+    let failed = judgement.verdict != Verdict::Je && judgement.first_failure().is_some();
+    failed && has_fresh_inputs(programs, hidden_tests)
 }
 
-/// The least failing input that the budget reaches. An error is a JE.
-pub fn find(problem: &Prepared, executable: &Executable, search: &Search) -> Result<Option<Counterexample>> {
-    Ok(stress(problem, executable, search)?.counterexample)
-}
-
-/// Like [`find`], for a submission that is still to be built. One that does not compile fails on no input.
-pub fn explain(
-    problem: &Prepared,
-    submission: &Submission,
-    search: &Search,
-) -> Result<Option<Counterexample>> {
-    match problem.tools.judge.build(problem.problem(), submission)?.1 {
-        Build::Ready(executable) => find(problem, &executable, search),
-        Build::Failed { .. } => Ok(None),
+/// Builds a program and searches, so that what is found is the program's own failure and has its hints.
+/// The inner error is the log of a failed build.
+pub fn explain(problem: &Snapshot, program: &Program, search: &Search) -> Result<Result<Findings, String>> {
+    let mut program = program.with_ordinary_link();
+    let run = |program: &Program| {
+        problem.with_build(program, |build| match build {
+            Build::Ready(executable) => stress(problem, executable, search).map(Ok),
+            Build::Failed { log, .. } => Ok(Err(log.clone())),
+        })
+    };
+    let mut findings = run(&program)?;
+    if let Ok(Findings { counterexample: Some(found), .. }) = &findings
+        && !program.data.is_empty()
+    {
+        let bare = program.without_data();
+        let passes = problem.with_build(&bare, |build| match build {
+            Build::Ready(built) => {
+                Ok(problem.try_input(built, found.input.as_bytes())?.verdict == Verdict::Ac)
+            }
+            Build::Failed { .. } => Ok(false),
+        });
+        if passes.unwrap_or(false) {
+            program = bare;
+            findings = run(&program)?;
+        }
     }
+    if let Ok(Findings { counterexample: Some(found), .. }) = &mut findings {
+        let answer = found.result.evidence.as_ref().map_or("", |seen| &seen.expected.text).into();
+        let case = Case { input: found.input.as_str().into(), answer };
+        let own = problem.problem().tests.iter().find(|test| test.name == found.result.name);
+        let test = own.cloned().unwrap_or_else(|| problem.programs.fresh_test());
+        problem.add_sanitizer_hint(&program, &test, &case, &mut found.result);
+    }
+    Ok(findings)
 }
 
-/// Like [`find`], with an account of the search.
-pub fn stress(problem: &Prepared, executable: &Executable, search: &Search) -> Result<Findings> {
-    let trials = Trials::new(problem, executable, search)?;
-    let mut hunt = Hunt::new(&trials)?;
-    let mut findings = Findings::default();
+/// The least failing input that the budget reaches, with an account of the search. An error is a JE.
+pub fn stress(problem: &Snapshot, executable: &Executable, search: &Search) -> Result<Findings> {
+    let trials = Trials::new(problem, executable, search);
+    let mut searcher = Searcher::new(&trials)?;
+    let had_fresh_inputs = has_fresh_inputs(&problem.programs, search.hidden_tests);
+    let mut findings = Findings { had_fresh_inputs, ..Findings::default() };
     loop {
-        let failures = hunt.next_failures()?;
+        let failures = searcher.next_failures()?;
         if failures.is_empty() {
             break;
         }
@@ -117,7 +142,7 @@ pub fn stress(problem: &Prepared, executable: &Executable, search: &Search) -> R
         }
     }
     let (tried, unrepeated) = (trials.tried(), trials.unrepeated());
-    Ok(Findings { tried, unrepeated, untried_tests: hunt.tests_left().len(), ..findings })
+    Ok(Findings { tried, unrepeated, untried_tests: searcher.tests_left().len(), ..findings })
 }
 
 fn least_confirmed(trials: &Trials, mut failures: Vec<Failure>) -> Result<Option<Failure>> {

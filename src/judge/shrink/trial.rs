@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Search, UNSTEADY_CAUSES};
 use crate::files::text;
-use crate::judge::{Data, Prepared, TestResult};
+use crate::judge::{Case, Data, Snapshot, TestResult};
 use crate::language::Executable;
 use crate::problem::Verdict;
 
@@ -58,27 +58,19 @@ impl Failure {
 }
 
 pub struct Trials<'a> {
-    pub problem: &'a Prepared,
+    pub problem: &'a Snapshot,
     pub search: &'a Search<'a>,
     executable: &'a Executable,
     start: Instant,
-    /// The inputs that must not be shown, with their sizes.
-    hidden: Vec<(u64, &'a Data)>,
     /// By the input's hash: its failure, or `None` if it passed.
     known: Mutex<HashMap<String, Option<Failure>>>,
     unrepeated: AtomicUsize,
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(problem: &'a Prepared, executable: &'a Executable, search: &'a Search) -> Result<Self> {
-        let mut hidden = Vec::new();
-        for (test, case) in problem.problem().tests.iter().zip(&problem.cases) {
-            if !test.public && !search.hidden_tests {
-                hidden.push((case.input.size()?, &case.input));
-            }
-        }
+    pub fn new(problem: &'a Snapshot, executable: &'a Executable, search: &'a Search) -> Self {
         let (known, unrepeated) = Default::default();
-        Ok(Self { problem, search, executable, start: Instant::now(), hidden, known, unrepeated })
+        Self { problem, search, executable, start: Instant::now(), known, unrepeated }
     }
 
     /// The moment at which this share of the budget is spent.
@@ -102,21 +94,11 @@ impl<'a> Trials<'a> {
         self.known().contains_key(&case.hash)
     }
 
-    /// Whether a fresh input happens to be a hidden test that must not be shown.
-    pub fn is_hidden(&self, case: &Candidate) -> Result<bool> {
-        for (_, input) in self.hidden.iter().filter(|(bytes, _)| *bytes == case.bytes) {
-            if input.hash()? == case.hash {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     pub fn short_limit(&self) -> Duration {
         self.problem.time_limit.mul_f64(SHORT_SHARE).max(SHORTEST_LIMIT).min(self.problem.time_limit)
     }
 
-    /// The CPU time of a run, without its language's allowance, and so on the scale of the limits here.
+    /// The CPU time of a run, without its language's time multiplier, and so on the scale of the limits here.
     pub fn time_of(&self, result: &TestResult) -> Result<Duration> {
         let allowed = self.problem.time_limit_for(&self.executable.language)?;
         Ok(self.problem.time_limit.mul_f64(result.cpu_ms / 1000.0 / allowed.as_secs_f64().max(1e-3)))
@@ -141,6 +123,7 @@ impl<'a> Trials<'a> {
 
     /// Runs a failure again, alone and under the real limits.
     pub fn confirm(&self, failure: Failure) -> Result<Option<Failure>> {
+        self.ensure_solver_passes(&failure).with_context(|| describe(&failure.case))?;
         let (start, mut runs) = (Instant::now(), Vec::new());
         let most = if failure.ran_away() { 1 } else { CONFIRMATIONS };
         while runs.is_empty() || (runs.len() < most && start.elapsed() < CONFIRMATION_TIME) {
@@ -158,29 +141,53 @@ impl<'a> Trials<'a> {
         Ok(confirmed)
     }
 
+    /// A checker that rejects the solver too says nothing about the program.
+    fn ensure_solver_passes(&self, failure: &Failure) -> Result<()> {
+        let (programs, problem) = (&self.problem.programs, self.problem.problem());
+        let is_plain = problem.interactor.is_none() && problem.passes.is_none() && programs.can_solve();
+        if failure.result.verdict != Verdict::Wa || !is_plain || problem.has_unique_answers() {
+            return Ok(());
+        }
+        let solved = programs.maker().solve(&failure.case.input)?;
+        let (test, case) = match failure.case.test {
+            Some(index) => (problem.tests[index].clone(), self.problem.cases[index].clone()),
+            None => {
+                (programs.fresh_test(), Case { input: failure.case.input.clone(), answer: solved.clone() })
+            }
+        };
+        let ruling = programs.checker().check(&test, &case, &solved)?;
+        ensure!(
+            ruling.accepted,
+            "the checker rejects the solver's answer ({}); correct one of them",
+            ruling.message
+        );
+        Ok(())
+    }
+
     fn run(&self, case: &Candidate, time_limit: Duration) -> Result<Option<Failure>> {
-        let hurried = Prepared { tools: self.problem.tools.clone(), cases: Vec::new(), time_limit };
+        let hurried = self.problem.with_time_limit(time_limit);
         let (result, points) = match case.test {
             Some(index) => {
                 let test = &self.problem.problem().tests[index];
                 (hurried.run(self.executable, test, &self.problem.cases[index]), test.points)
             }
-            None => {
-                (hurried.try_input(self.executable, &case.input.read()?), hurried.tools.fresh_test().points)
-            }
+            None => (
+                hurried.try_input(self.executable, &case.input.read()?),
+                hurried.programs.fresh_test().points,
+            ),
         };
-        let result = result.with_context(|| blame(case))?;
+        let result = result.with_context(|| describe(case))?;
         let failed = result.verdict != Verdict::Ac || result.score < points;
         Ok(failed.then(|| Failure { case: case.clone(), result, minimal: false }))
     }
 
     fn known(&self) -> MutexGuard<'_, HashMap<String, Option<Failure>>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known.lock()
     }
 }
 
 /// Names an input, so that the setter can repeat a fault of the problem's own programs.
-pub fn blame(case: &Candidate) -> String {
+pub fn describe(case: &Candidate) -> String {
     let start = case.input.excerpt().unwrap_or_default().text;
     format!("on the input {:?}, which comes from {}", text::shorten(&start, 200), case.origin)
 }

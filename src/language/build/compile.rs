@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::speedup::Boost;
-use super::{Workshop, main_class};
+use super::{BuildContext, main_class};
 use crate::files::cache::Key;
 use crate::files::{self, GIB, KIB, MIB, atomic, text};
 use crate::language::template::Values;
@@ -19,7 +19,8 @@ use crate::sandbox::{End, Input, Limits, Request};
 pub const OUTPUT: &str = "minos.out";
 const RECORD: &str = "minos.json";
 const LOG_CHARACTERS: usize = 16_000;
-const PYTHON_HELPERS: [(&str, &str); 2] = [
+const PYTHON_HELPERS: [(&str, &str); 3] = [
+    (".minos/semaphores.py", include_str!("../python/semaphores.py")),
     (".minos/compile.py", include_str!("../python/compile.py")),
     (".minos/launch.py", include_str!("../python/launch.py")),
 ];
@@ -42,6 +43,7 @@ pub struct Rejected(pub String);
 pub struct Record {
     pub log: String,
     pub main_class: Option<String>,
+    pub has_fast_link: bool,
 }
 
 impl Record {
@@ -54,6 +56,7 @@ impl Record {
 pub struct Attempt {
     end: End,
     log: String,
+    has_fast_link: bool,
 }
 
 impl Attempt {
@@ -83,7 +86,7 @@ impl Attempt {
     }
 }
 
-impl Workshop<'_> {
+impl BuildContext<'_> {
     /// Runs a command of the toolchain on `files`. What it leaves goes to `folder`.
     pub(super) fn run(
         &self,
@@ -109,31 +112,41 @@ impl Workshop<'_> {
             ..Request::default()
         })?;
         let log = text::decode(&outcome.output(64 * KIB)?) + &text::decode(&outcome.stderr);
-        Ok(Attempt { end: outcome.end, log })
+        Ok(Attempt { end: outcome.end, log, has_fast_link: false })
     }
 }
 
 pub struct Compilation<'a> {
-    workshop: Workshop<'a>,
+    context: BuildContext<'a>,
     program: &'a Program,
     files: Vec<SourceFile>,
 }
 
 impl<'a> Compilation<'a> {
-    pub(super) fn new(workshop: Workshop<'a>, program: &'a Program) -> Self {
+    pub(super) fn new(context: BuildContext<'a>, program: &'a Program) -> Self {
         let mut files = program.files.clone();
-        if workshop.language.family == Family::Python {
+        if context.language.family == Family::Python {
             files.retain(|file| PYTHON_HELPERS.iter().all(|(name, _)| file.name != *name));
-            files.extend(PYTHON_HELPERS.map(|(name, text)| SourceFile::new(name, text)));
+            // The first is loaded on every run where it is present, so only those who need it get it.
+            let needs_all =
+                files.iter().any(|it| memchr::memmem::find(&it.bytes, b"multiprocessing").is_some());
+            let helpers = PYTHON_HELPERS.iter().skip(usize::from(!needs_all));
+            files.extend(helpers.map(|&(name, text)| SourceFile::new(name, text)));
         }
-        Self { workshop, program, files }
+        Self { context, program, files }
     }
 
     pub fn key(&self) -> Key {
         let Program { flags, entry, main_class, units, own_names, .. } = self.program;
-        self.workshop
+        // Only these have two ways to link.
+        let ordinary_link =
+            self.program.ordinary_link && matches!(self.context.language.family, Family::C | Family::Rust);
+        self.context
             .key()
-            .with(format!("{:?}", (flags, entry, main_class, units, own_names)))
+            .with(format!(
+                "{:?}",
+                (flags, entry, main_class, units, own_names, ordinary_link, &self.program.data)
+            ))
             .with_files(&self.files)
     }
 
@@ -141,32 +154,48 @@ impl<'a> Compilation<'a> {
     pub fn values(&self) -> Values {
         // With `./` before it, no name is taken for a flag.
         let path = |name: &String| format!("./{name}");
-        (self.workshop.toolchain.values.clone())
+        (self.context.toolchain.values.clone())
             .with_list("sources", self.program.units.iter().map(path).collect())
             .with_list("entry", self.program.entry.iter().map(path).collect())
-            .with_list("flags", [&self.workshop.language.flags[..], &self.program.flags].concat())
+            .with_list("flags", [&self.context.language.flags[..], &self.program.flags].concat())
             .with("output", OUTPUT)
     }
 
     /// Fills `folder` with the build, or fails with [`Rejected`].
     pub fn run(&self, folder: &Path) -> Result<()> {
-        let log = if self.workshop.language.compile.is_empty() {
+        let (log, has_fast_link) = if self.context.language.compile.is_empty() {
             self.files.iter().try_for_each(|file| atomic::write(&folder.join(&file.name), &file.bytes))?;
-            String::new()
+            (String::new(), false)
         } else {
             self.compile(folder)?
         };
-        let main_class = match self.workshop.language.family {
-            Family::Java | Family::Kotlin => Some(main_class::find(&folder.join(OUTPUT), self.program)?),
+        let main_class = match self.context.language.family {
+            Family::Java | Family::Kotlin => {
+                let main_class = main_class::find(&folder.join(OUTPUT), self.program)?;
+                self.add_resources(folder)?;
+                Some(main_class)
+            }
             _ => None,
         };
         atomic::write(
             &folder.join(RECORD),
-            serde_json::to_vec(&Record { log: text::printable(&log), main_class })?,
+            serde_json::to_vec(&Record { log: text::printable(&log), main_class, has_fast_link })?,
         )
     }
 
-    fn compile(&self, folder: &Path) -> Result<String> {
+    /// Puts the data files on the class path, for `getResource`.
+    fn add_resources(&self, folder: &Path) -> Result<()> {
+        for (place, name) in &self.program.data {
+            let resource = folder.join(OUTPUT).join(place);
+            if !resource.exists() {
+                atomic::copy(&folder.join(name), &resource)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The log, and whether the fast link was used.
+    fn compile(&self, folder: &Path) -> Result<(String, bool)> {
         let mut failures: Vec<String> = Vec::new();
         for (flag, signs) in self.dialects() {
             if failures
@@ -178,7 +207,7 @@ impl<'a> Compilation<'a> {
             let attempt = self.attempt(flag, folder)?;
             let log = self.tidy(&attempt.log);
             if attempt.succeeded() {
-                return Ok(log);
+                return Ok((log, attempt.has_fast_link));
             } else if let Some(limit) = attempt.limit() {
                 return Err(Rejected(format!("The compiler was stopped at its {limit}.\n{log}")).into());
             } else if attempt.failed_to_link() {
@@ -195,7 +224,7 @@ impl<'a> Compilation<'a> {
     }
 
     fn dialects(&self) -> Vec<(Option<&'a String>, &'a [String])> {
-        let language = self.workshop.language;
+        let language = self.context.language;
         let option = |flag: &'a String| flag.split('=').next();
         let is_settled = |flag| {
             language.flags.iter().chain(&self.program.flags).any(|given| option(given) == option(flag))
@@ -206,19 +235,19 @@ impl<'a> Compilation<'a> {
     }
 
     fn attempt(&self, dialect: Option<&String>, folder: &Path) -> Result<Attempt> {
-        let Workshop { language, speedups, .. } = self.workshop;
-        let flags: Vec<String> =
-            language.flags.iter().chain(dialect).chain(&self.program.flags).cloned().collect();
-        let boost = speedups.for_compiling(self.workshop, self.program, &flags)?;
-        let link = speedups.link_flags(self.workshop)?;
+        let BuildContext { language, speedups, .. } = self.context;
+        let dialect = dialect.iter().flat_map(|flags| flags.split(' ')).map(String::from).collect();
+        let flags = [language.flags.clone(), dialect, self.program.flags.clone()].concat();
+        let boost = speedups.for_compiling(self.context, self.program, &flags)?;
+        let link = if self.program.ordinary_link { Vec::new() } else { speedups.link_flags(self.context)? };
         let run = |link: &[String]| {
             files::children(folder)?
                 .iter()
                 .try_for_each(|left| fs::remove_file(left).or_else(|_| fs::remove_dir_all(left)))?;
             let values = self.values().with_list("flags", [&boost.flags, &flags, link].concat());
-            self.workshop.run(values.command(&language.compile), &self.files, &boost, folder)
+            self.context.run(values.command(&language.compile), &self.files, &boost, folder)
         };
-        let attempt = run(&link)?;
+        let attempt = Attempt { has_fast_link: !link.is_empty(), ..run(&link)? };
         // A static link can fail where the usual one does not, as when a global has a name from libc.
         if attempt.failed_to_link() && !link.is_empty() { run(&[]) } else { Ok(attempt) }
     }

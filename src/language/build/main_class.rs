@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use super::class_file::{self, Class};
 use super::compile::Rejected;
+use crate::base::Fault;
 use crate::files::{self, MIB};
+use crate::language::Program;
 use crate::language::examine::several_entries;
-use crate::language::{Program, Unjudgeable};
 
 pub fn find(classes: &Path, program: &Program) -> Result<String> {
     let mut mains = Vec::new();
@@ -25,7 +26,7 @@ pub fn find(classes: &Path, program: &Program) -> Result<String> {
         if !narrow(&mut mains, |class| class.name == *wanted) && !narrow(&mut mains, is_wanted) {
             let known: Vec<String> = mains.iter().map(|class| describe(class, program)).collect();
             let known = known.join(", ");
-            return Err(Unjudgeable(format!(
+            return Err(Fault::files(format!(
                 "--entry {wanted}: no such file or main class; choose from {known}"
             ))
             .into());

@@ -7,19 +7,20 @@ mod self_test;
 mod speedup;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
+use parking_lot::Mutex;
 
 use self::compile::{Compilation, Rejected};
 use self::speedup::Speedups;
-use super::{Executable, Lack, Language, Languages, Program, Toolchain};
+use super::{Executable, Lack, Language, Languages, Program, Toolchain, diagnose};
 use crate::files::cache::{Cache, Key};
 use crate::files::text;
 use crate::sandbox::Sandbox;
 
 /// Raise this when the layout of a cached build changes.
-const LAYOUT: &str = "1";
+const LAYOUT: &str = "2";
 
 pub enum Build {
     Ready(Executable),
@@ -40,7 +41,7 @@ pub struct Builder {
 
 /// A language as this machine has it, and the means to build in it.
 #[derive(Clone, Copy)]
-struct Workshop<'a> {
+struct BuildContext<'a> {
     language: &'a Language,
     toolchain: &'a Toolchain,
     sandbox: &'a Sandbox,
@@ -48,7 +49,7 @@ struct Workshop<'a> {
     speedups: &'a Speedups,
 }
 
-impl Workshop<'_> {
+impl BuildContext<'_> {
     /// Covers the language's whole definition, its tools, and what they were allowed to read.
     fn key(&self) -> Key {
         Key::new().with(self.sandbox.isolation().to_string()).with_all([
@@ -71,17 +72,17 @@ impl Builder {
         &self.languages
     }
 
-    /// Fails with [`super::MissingToolchain`] if the language is not installed.
+    /// The machine is to blame if the language is not installed.
     pub fn toolchain(&self, language: &str) -> Result<Arc<Toolchain>> {
         let language = self.languages.get(language)?;
-        let mut known = self.toolchains[&language.id].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.toolchains[&language.id].lock();
         match &*known {
             Some(toolchain) => Ok(toolchain.clone()),
             None => Ok(known.insert(Arc::new(Toolchain::resolve(language, &self.cache)?)).clone()),
         }
     }
 
-    /// An error is [`super::MissingToolchain`], [`super::Unjudgeable`], or else the judge's own fault.
+    /// A compile error is no error here, but a [`Build::Failed`].
     pub fn build(&self, program: &Program) -> Result<Build> {
         let log = match self.try_build(program)? {
             Ok(executable) => return Ok(Build::Ready(executable)),
@@ -90,7 +91,9 @@ impl Builder {
         // A compiler that rejects everything is no fault of the student's.
         self.build_self_test(&program.language)?;
         let version = &self.toolchain(&program.language)?.version;
-        let hints: String = program.compile_hints.iter().map(|hint| format!("hint: {hint}\n")).collect();
+        let windows_header = diagnose::windows_header(&log);
+        let hints = program.compile_hints.iter().chain(&windows_header);
+        let hints: String = hints.map(|hint| format!("hint: {hint}\n")).collect();
         let language = self.languages.get(&program.language)?;
         Ok(Build::Failed {
             lack: program.compile_lack.clone().or_else(|| Lack::find(language, version, &log)),
@@ -103,16 +106,16 @@ impl Builder {
         let (language, toolchain) =
             (self.languages.get(&program.language)?, self.toolchain(&program.language)?);
         let (sandbox, cache, speedups) = (&*self.sandbox, &self.cache, &self.speedups);
-        let workshop = Workshop { language, toolchain: &toolchain, sandbox, cache, speedups };
-        let compilation = Compilation::new(workshop, program);
+        let context = BuildContext { language, toolchain: &toolchain, sandbox, cache, speedups };
+        let compilation = Compilation::new(context, program);
         let key = compilation.key();
         let entry = match cache.get_or_make("build", &key, |folder| compilation.run(folder)) {
             Ok(entry) => entry,
             Err(error) => return error.downcast().map(Err),
         };
-        let speedup = speedups.for_running(workshop);
-        let record =
-            compile::Record::read(entry.path()).map_err(|cause| anyhow!("{cause:#}; delete the cache"))?;
+        let speedup = speedups.for_running(context);
+        let record = compile::Record::read(entry.path())?;
+        let data = program.data.iter().map(|(place, name)| (place.into(), entry.path().join(name))).collect();
         let values = compilation.values().with_list("main_class", Vec::from_iter(record.main_class));
         let (values, kept) = match speedup {
             Some((flags, archive)) => (values.with_list("speedup", flags), vec![entry, archive]),
@@ -123,10 +126,13 @@ impl Builder {
             language: language.id.clone(),
             log: record.log,
             key: key.hex(),
+            has_fast_link: record.has_fast_link,
+            data,
             launch: Arc::new(super::executable::Launch {
                 language: language.clone(),
                 installation: toolchain.for_running.clone(),
                 hints: program.hints.clone(),
+                has_two_scanners: program.has_two_scanners,
                 version: toolchain.version.clone(),
                 values,
                 kept,

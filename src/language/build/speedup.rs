@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use serde::Deserialize;
 
-use super::Workshop;
+use super::BuildContext;
 use super::compile::OUTPUT;
 use crate::files::cache::{Entry, Key};
 use crate::files::{self, KIB, atomic};
@@ -51,24 +52,24 @@ pub struct Speedups {
 }
 
 impl Speedups {
-    pub(super) fn link_flags(&self, workshop: Workshop) -> Result<Vec<String>> {
-        let Some(recipe) = RECIPES.get(&workshop.language.family).filter(|recipe| !recipe.links.is_empty())
+    pub(super) fn link_flags(&self, context: BuildContext) -> Result<Vec<String>> {
+        let Some(recipe) = RECIPES.get(&context.language.family).filter(|recipe| !recipe.links.is_empty())
         else {
             return Ok(Vec::new());
         };
-        let entry = workshop.cache.get_or_make("link", &workshop.key(), |folder| {
-            atomic::write(&folder.join("flags.json"), serde_json::to_vec(&fastest_link(workshop, recipe)?)?)
+        let entry = context.cache.get_or_make("link", &context.key(), |folder| {
+            atomic::write(&folder.join("flags.json"), serde_json::to_vec(&fastest_link(context, recipe)?)?)
         })?;
         Ok(serde_json::from_slice(&files::read(&entry.path().join("flags.json"), KIB)?)?)
     }
 
     pub(super) fn for_compiling(
         &self,
-        workshop: Workshop,
+        context: BuildContext,
         program: &Program,
         flags: &[String],
     ) -> Result<Boost> {
-        let family = workshop.language.family;
+        let family = context.language.family;
         let applies = |recipe: &&Recipe| {
             !recipe.steps.is_empty() && (family != Family::C || program.starts_with_all_headers)
         };
@@ -80,12 +81,12 @@ impl Speedups {
                 .filter(|flag| !flag.starts_with("-iquote") && !flag.starts_with("-idirafter"))
                 .cloned()
                 .collect(),
-            _ => workshop.language.flags.clone(),
+            _ => context.language.flags.clone(),
         };
-        let Some(entry) = self.prepared(workshop, recipe, &flags)?.filter(is_ready) else {
+        let Some(entry) = self.prepared(context, recipe, &flags)?.filter(is_ready) else {
             return Ok(Boost::default());
         };
-        let values = workshop.toolchain.values.clone().with("speedup", entry.path().display());
+        let values = context.toolchain.values.clone().with("speedup", entry.path().display());
         Ok(Boost {
             flags: values.command(&recipe.compile),
             env: values.environment(&recipe.compile_env),
@@ -95,17 +96,16 @@ impl Speedups {
     }
 
     /// Flags for each run, and the entry that they name, if a build has made it.
-    pub(super) fn for_running(&self, workshop: Workshop) -> Option<(Vec<String>, Entry)> {
-        let is_wanted = workshop.language.run.iter().any(|word| word == "{speedup}");
-        let recipe = is_wanted.then(|| RECIPES.get(&workshop.language.family))??;
-        let entry =
-            workshop.cache.get("speedup", &key(workshop, &workshop.language.flags)).filter(is_ready)?;
-        let values = workshop.toolchain.values.clone().with("speedup", entry.path().display());
+    pub(super) fn for_running(&self, context: BuildContext) -> Option<(Vec<String>, Entry)> {
+        let is_wanted = context.language.run.iter().any(|word| word == "{speedup}");
+        let recipe = is_wanted.then(|| RECIPES.get(&context.language.family))??;
+        let entry = context.cache.get("speedup", &key(context, &context.language.flags)).filter(is_ready)?;
+        let values = context.toolchain.values.clone().with("speedup", entry.path().display());
         Some((values.command(&recipe.run), entry))
     }
 
-    fn prepared(&self, workshop: Workshop, recipe: &Recipe, flags: &[String]) -> Result<Option<Entry>> {
-        let (cache, key) = (workshop.cache, key(workshop, flags));
+    fn prepared(&self, context: BuildContext, recipe: &Recipe, flags: &[String]) -> Result<Option<Entry>> {
+        let (cache, key) = (context.cache, key(context, flags));
         if let Some(entry) = cache.get("speedup", &key) {
             return Ok(Some(entry));
         }
@@ -114,60 +114,56 @@ impl Speedups {
         if let Some(tally) = tallies.find(|tally| cache.get("tally", tally).is_none()) {
             return cache.get_or_make("tally", &tally, |_| Ok(())).map(|_| None);
         }
-        let claims = || self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        let claims = || self.claimed.lock();
         if recipe.after > 0 && !claims().insert(key.hex()) {
             return Ok(None);
         }
-        let entry = cache.get_or_make("speedup", &key, |folder| prepare(workshop, recipe, flags, folder));
+        let entry = cache.get_or_make("speedup", &key, |folder| prepare(context, recipe, flags, folder));
         claims().remove(&key.hex());
         entry.map(Some)
     }
 }
 
-fn key(workshop: Workshop, flags: &[String]) -> Key {
-    workshop.key().with(WARM_JAVA).with_all(flags)
+fn key(context: BuildContext, flags: &[String]) -> Key {
+    context.key().with(WARM_JAVA).with_all(flags)
 }
 
 fn is_ready(entry: &Entry) -> bool {
     entry.path().join(READY).exists()
 }
 
-fn fastest_link<'a>(workshop: Workshop, recipe: &'a Recipe) -> Result<&'a [String]> {
-    let name = format!("trial.{}", workshop.language.extensions[0]);
+fn fastest_link<'a>(context: BuildContext, recipe: &'a Recipe) -> Result<&'a [String]> {
+    let name = format!("trial.{}", context.language.extensions[0]);
     let values =
-        workshop.toolchain.values.clone().with("sources", &name).with("entry", &name).with("output", OUTPUT);
+        context.toolchain.values.clone().with("sources", &name).with("entry", &name).with("output", OUTPUT);
     let files = [SourceFile::new(&name, recipe.trial.as_str())];
     for link in &recipe.links {
-        let command = values.clone().with_list("flags", link.clone()).command(&workshop.language.compile);
-        if workshop.run(command, &files, &Boost::default(), workshop.cache.scratch()?.path())?.succeeded() {
+        let command = values.clone().with_list("flags", link.clone()).command(&context.language.compile);
+        if context.run(command, &files, &Boost::default(), context.cache.scratch()?.path())?.succeeded() {
             return Ok(link);
         }
     }
     Ok(&[])
 }
 
-fn prepare(workshop: Workshop, recipe: &Recipe, flags: &[String], folder: &Path) -> Result<()> {
+fn prepare(context: BuildContext, recipe: &Recipe, flags: &[String], folder: &Path) -> Result<()> {
     let mut files: Vec<SourceFile> =
         recipe.files.iter().map(|(name, text)| SourceFile::new(name, text.as_str())).collect();
-    if workshop.language.family == Family::Java {
+    if context.language.family == Family::Java {
         files.push(SourceFile::new("Warm.java", WARM_JAVA));
     }
-    let values = workshop
-        .toolchain
-        .values
-        .clone()
-        .with("speedup", folder.display())
-        .with_list("flags", flags.to_vec());
+    let values =
+        context.toolchain.values.clone().with("speedup", folder.display()).with_list("flags", flags.to_vec());
     let earlier_steps = Boost { readable: vec![folder.to_owned()], ..Boost::default() };
     for step in &recipe.steps {
-        if !workshop
+        if !context
             .run(values.command(step), &std::mem::take(&mut files), &earlier_steps, folder)?
             .succeeded()
         {
             return Ok(());
         }
     }
-    if workshop.language.family == Family::Go {
+    if context.language.family == Family::Go {
         make_read_only_go_cache(&folder.join(".cache/go-build"))?;
     }
     atomic::write(&folder.join(READY), "")

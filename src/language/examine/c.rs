@@ -6,7 +6,9 @@ use super::Draft;
 use super::entry::Start;
 use super::text::Text;
 use crate::language::table::extension_of;
-use crate::language::{Family, lexer};
+use crate::language::{Family, SourceFile, lexer};
+
+const TMPFILE: &str = ".minos/tmpfile.c";
 
 pub const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "inl", "tpp"];
 
@@ -79,7 +81,17 @@ pub fn arrange(draft: &mut Draft) {
     }
     let mut units = draft.sources.iter().filter(|source| source.is_unit);
     draft.program.starts_with_all_headers = units.clone().all(starts_with_all_headers);
-    draft.program.hints.extend(units.find_map(opened_file));
+    let was_sent = |name: &str| draft.others.iter().any(|it| it.name.ends_with(&last_part(name)));
+    draft.program.hints.extend(units.find_map(|unit| opened_file(unit, was_sent)));
+    if draft
+        .sources
+        .iter()
+        .chain(&draft.others)
+        .any(|file| lexer::tokens(&file.code).any(|it| it == "tmpfile"))
+    {
+        draft.program.files.push(SourceFile::new(TMPFILE, include_str!("tmpfile.c")));
+        draft.program.units.push(TMPFILE.into());
+    }
 }
 
 /// Leaves out the files that others include, and rival programs with their own parts.
@@ -132,12 +144,21 @@ fn starts_with_all_headers(source: &Text) -> bool {
 }
 
 /// A C program that fails to open a file says nothing of it, so the hint comes from its source.
-fn opened_file(source: &Text) -> Option<String> {
+fn opened_file(source: &Text, was_sent: impl Fn(&str) -> bool) -> Option<String> {
+    let uses_stream = |names: &[&str]| {
+        unconditional(source).any(|(code, _)| lexer::tokens(code).any(|it| names.contains(&it)))
+    };
+    let is_redirected = uses_stream(&["freopen"]);
+    let reads = uses_stream(&["scanf", "cin", "stdin", "getchar", "gets"]);
+    // One that uses both standard streams has its files for something else.
+    if !is_redirected && reads && uses_stream(&["printf", "cout", "stdout", "puts", "putchar"]) {
+        return None;
+    }
     unconditional(source).find_map(|(code, written)| {
         let opens = lexer::tokens(code)
             .any(|it| matches!(it, "fopen" | "freopen" | "ifstream" | "ofstream" | "fstream"));
         let name = written.get(code.find('"').filter(|_| opens)? + 1..)?.split('"').next()?;
-        (name.len() > 2 && !name.starts_with("/dev/"))
+        (name.len() > 2 && !name.starts_with("/dev/") && (is_redirected || !reads || !was_sent(name)))
             .then(|| crate::language::diagnose::opens_a_file(Some(name)))
     })
 }

@@ -1,7 +1,8 @@
 //! Chooses the language of a submission, and the file that it starts in.
 
 use super::text::Text;
-use super::{Draft, Unjudgeable, c, go, jvm, names, no_source, rust, scripts};
+use super::{Draft, c, go, jvm, names, no_source, rust, scripts};
+use crate::base::Fault;
 use crate::language::{Family, Language, Languages, Submission};
 
 /// How sure it is that a program starts in a file. The surest files are the candidates.
@@ -38,11 +39,9 @@ fn surest<T>(options: impl IntoIterator<Item = (T, Start)>) -> Vec<T> {
     options.into_iter().filter(|(_, start)| Some(*start) == best).map(|(option, _)| option).collect()
 }
 
-pub fn several_entries<'a>(names: impl Iterator<Item = &'a str>) -> Unjudgeable {
-    Unjudgeable(format!(
-        "more than one possible entry point: {}; choose one with --entry",
-        names::list(names)
-    ))
+pub fn several_entries<'a>(names: impl Iterator<Item = &'a str>) -> Fault {
+    Fault::files(format!("more than one possible entry point: {}", names::list(names)))
+        .with_flag_remedy("choose one with --entry")
 }
 
 /// The files that `--entry` may mean: by their whole name, or else by its last parts or its stem.
@@ -65,7 +64,7 @@ pub fn choose_language<'a>(
     texts: &[Text],
     wanted: Option<&'a Language>,
     submission: &Submission,
-) -> Result<&'a Language, Unjudgeable> {
+) -> Result<&'a Language, Fault> {
     if let Some(language) = wanted {
         return Ok(language);
     }
@@ -86,7 +85,7 @@ pub fn choose_language<'a>(
     }
 }
 
-fn language_with_entry<'a>(present: &[&'a Language], texts: &[Text]) -> Result<&'a Language, Unjudgeable> {
+fn language_with_entry<'a>(present: &[&'a Language], texts: &[Text]) -> Result<&'a Language, Fault> {
     let mut options = Vec::new();
     for &language in present {
         let mut sources: Vec<Text> = texts.iter().filter(|text| belongs(text, language)).cloned().collect();
@@ -101,7 +100,7 @@ fn language_with_entry<'a>(present: &[&'a Language], texts: &[Text]) -> Result<&
     }
 }
 
-pub fn choose_entry(draft: &mut Draft, family: Family, entry: Option<&str>) -> Result<(), Unjudgeable> {
+pub fn choose_entry(draft: &mut Draft, family: Family, entry: Option<&str>) -> Result<(), Fault> {
     let sources = &draft.sources;
     let is_jvm = matches!(family, Family::Java | Family::Kotlin);
     let starts = starts(sources, family);
@@ -114,7 +113,7 @@ pub fn choose_entry(draft: &mut Draft, family: Family, entry: Option<&str>) -> R
         ([], Some(class)) if is_jvm => draft.program.main_class = Some(class.to_owned()),
         ([], _) => {
             let names = names::list(sources.iter().map(|source| source.own_name.as_str()));
-            return Err(Unjudgeable(format!(
+            return Err(Fault::files(format!(
                 "--entry {}: no such source; choose from {names}",
                 entry.unwrap_or_default()
             )));

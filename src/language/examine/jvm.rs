@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Draft;
 use super::entry::{Start, several_entries};
 use super::text::Text;
-use super::{Draft, Unjudgeable};
+use crate::base::Fault;
 use crate::language::lexer;
 
 /// A first guess, which only tells a program from a library beside a program in another language.
@@ -53,12 +54,16 @@ impl Declarations {
     }
 }
 
-pub fn arrange_java(draft: &mut Draft) -> Result<(), Unjudgeable> {
+pub fn arrange_java(draft: &mut Draft) -> Result<(), Fault> {
     let declared: Vec<Declarations> = draft.sources.iter().map(Declarations::of).collect();
     match draft.entry {
         Some(entry) => keep_what_is_used(&mut draft.sources, &declared, entry),
         None => refuse_rival_copies(&draft.sources, &declared)?,
     }
+    let scanners = draft.sources.iter().filter(|source| source.is_unit).map(|source| {
+        source.code.split_whitespace().collect::<String>().matches("Scanner(System.in").count()
+    });
+    draft.program.has_two_scanners = scanners.sum::<usize>() > 1;
     for (index, source) in draft.sources.iter_mut().enumerate() {
         let is_test = source.code.contains("org.junit") && Some(index) != draft.entry;
         source.is_unit &= !is_test && source.stem() != "module-info";
@@ -105,7 +110,7 @@ fn keep_what_is_used(sources: &mut [Text], declared: &[Declarations], entry: usi
 }
 
 /// Two versions of one program would be a compile error, though each alone is right.
-fn refuse_rival_copies(sources: &[Text], declared: &[Declarations]) -> Result<(), Unjudgeable> {
+fn refuse_rival_copies(sources: &[Text], declared: &[Declarations]) -> Result<(), Fault> {
     let mut owners = HashMap::new();
     for (source, declared) in
         sources.iter().zip(declared).filter(|(source, _)| start(source) == Start::Likely)

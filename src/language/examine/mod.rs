@@ -2,6 +2,7 @@
 //! Nothing here needs a toolchain.
 
 mod c;
+mod data;
 mod entry;
 mod go;
 mod jvm;
@@ -13,52 +14,15 @@ mod text;
 
 pub use c::HEADERS;
 
-use std::collections::BTreeMap;
-
 use bytesize::ByteSize;
 
 pub(super) use self::entry::several_entries;
 use self::text::Text;
-use super::{Family, Lack, Language, Languages, SourceFile, Submission, not_source};
+use super::{Family, Language, Languages, Program, SourceFile, Submission, not_source};
+use crate::base::Fault;
 use crate::files::MIB;
-use crate::files::text::printable;
 
 const SOURCE_LIMIT: u64 = 4 * MIB;
-
-/// A submission that cannot be judged as it stands, and why. It is no verdict.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", printable(.0))]
-pub struct Unjudgeable(pub String);
-
-/// A submission that is ready to build.
-#[derive(Clone, Debug, Default)]
-pub struct Program {
-    pub language: String,
-    /// The files as adapted. A caller may add more for them to include.
-    pub files: Vec<SourceFile>,
-    /// What had to be adapted.
-    pub notes: Vec<String>,
-    /// Extra flags. One such as `--edition=2024` or `-std=c++20` settles the dialect.
-    pub flags: Vec<String>,
-    /// The file that the program starts in. On the JVM, that may be known only after the build.
-    pub entry: Option<String>,
-    /// The class that `--entry` named.
-    pub(super) main_class: Option<String>,
-    /// The files that the compiler is given.
-    pub(super) units: Vec<String>,
-    /// The student's own name for each file that is built under another.
-    pub(super) own_names: BTreeMap<String, String>,
-    /// Likely causes, to be said if the program is rejected.
-    pub(super) hints: Vec<String>,
-    /// Likely causes, to be said if it does not compile.
-    pub(super) compile_hints: Vec<String>,
-    /// What may explain any failed test.
-    pub lack: Option<Lack>,
-    /// What may explain a compile error.
-    pub(super) compile_lack: Option<Lack>,
-    /// Whether every unit starts with `#include <bits/stdc++.h>`.
-    pub(super) starts_with_all_headers: bool,
-}
 
 /// The files of a program in the making.
 struct Draft {
@@ -72,10 +36,10 @@ struct Draft {
 }
 
 impl Languages {
-    pub fn examine(&self, submission: &Submission) -> Result<Program, Unjudgeable> {
+    pub fn examine(&self, submission: &Submission) -> Result<Program, Fault> {
         names::check(&submission.source.files)?;
         let wanted = submission.language.as_deref().map(|id| self.get(id)).transpose();
-        let wanted = wanted.map_err(|cause| Unjudgeable(cause.to_string()))?;
+        let wanted = wanted.map_err(|cause| Fault::files(cause.to_string()))?;
         let mut texts = text::decode_all(submission, self)?;
         names::restore_extensions(&mut texts, self, wanted);
         check_size(texts.iter().filter(|text| self.for_file(&text.name).is_some()))?;
@@ -91,13 +55,14 @@ impl Languages {
         let mut draft = Draft { sources, others, entry: None, program };
         entry::choose_entry(&mut draft, language.family, submission.entry.as_deref())?;
         draft.arrange(language)?;
+        data::set_aside(&mut draft, submission, self, language.family);
         Ok(draft.finish())
     }
 }
 
 impl Draft {
     /// Decides which sources the compiler is given, and under what names.
-    fn arrange(&mut self, language: &Language) -> Result<(), Unjudgeable> {
+    fn arrange(&mut self, language: &Language) -> Result<(), Fault> {
         self.sources.iter_mut().for_each(|source| source.is_unit = true);
         match language.family {
             Family::C => c::arrange(self),
@@ -142,13 +107,13 @@ impl Draft {
     }
 }
 
-fn check_size<'a>(sources: impl Iterator<Item = &'a Text>) -> Result<(), Unjudgeable> {
+fn check_size<'a>(sources: impl Iterator<Item = &'a Text>) -> Result<(), Fault> {
     let mut total = 0;
     for source in sources {
         total += source.text.len() as u64;
         if total > SOURCE_LIMIT {
             let (name, limit) = (&source.own_name, ByteSize(SOURCE_LIMIT));
-            return Err(Unjudgeable(format!(
+            return Err(Fault::files(format!(
                 "{name}: takes the source code past the limit of {limit}; send less"
             )));
         }
@@ -157,7 +122,7 @@ fn check_size<'a>(sources: impl Iterator<Item = &'a Text>) -> Result<(), Unjudge
 }
 
 /// Says what was sent, when none of it is a program.
-fn no_source(submission: &Submission, empty_sources: &[Text], languages: &Languages) -> Unjudgeable {
+fn no_source(submission: &Submission, empty_sources: &[Text], languages: &Languages) -> Fault {
     const REMEDY: &str = "send the program's source code, saved as plain text";
     let files = &submission.source.files;
     let described =
@@ -166,21 +131,18 @@ fn no_source(submission: &Submission, empty_sources: &[Text], languages: &Langua
         empty_sources.iter().map(|text| format!("{}: is empty", text.own_name)).collect();
     causes.extend(files.iter().filter_map(described));
     causes.truncate(5);
-    Unjudgeable(match &files[..] {
-        _ if !causes.is_empty() => format!("{}; {REMEDY}", causes.join("; ")),
-        [] => format!("the submission is empty; {REMEDY}"),
-        [file] if file.bytes.trim_ascii().is_empty() => format!("{}: is empty; {REMEDY}", file.name),
-        _ => {
-            let names = names::list(files.iter().map(|file| file.name.as_str()));
-            match &submission.language {
-                Some(language) => format!("{names}: none is a source file in {language}; check --lang"),
-                None => format!(
-                    "{names}: unknown language; give the source its usual extension, or choose with --lang from {}",
-                    languages.ids()
-                ),
-            }
+    let names = names::list(files.iter().map(|file| file.name.as_str()));
+    match (&files[..], &submission.language) {
+        _ if !causes.is_empty() => Fault::files(format!("{}; {REMEDY}", causes.join("; "))),
+        ([], _) => Fault::files(format!("the submission is empty; {REMEDY}")),
+        ([file], _) if file.bytes.trim_ascii().is_empty() => {
+            Fault::files(format!("{names}: is empty; {REMEDY}"))
         }
-    })
+        (_, Some(language)) => Fault::files(format!("{names}: none is a source file in {language}"))
+            .with_flag_remedy("check --lang"),
+        (_, None) => Fault::files(format!("{names}: unknown language; give the source its usual extension"))
+            .with_flag_remedy(format!("or choose with --lang from {}", languages.ids())),
+    }
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Unjudgeable;
 use super::text::Text;
+use crate::base::Fault;
 use crate::files::archive::safe_name;
 use crate::language::{Language, Languages, SourceFile};
 
@@ -11,14 +11,14 @@ use crate::language::{Language, Languages, SourceFile};
 const LONGEST_NAME: usize = 230;
 
 /// Refuses names that cannot all be files in one folder. A remote submission was never read from one.
-pub fn check(files: &[SourceFile]) -> Result<(), Unjudgeable> {
+pub fn check(files: &[SourceFile]) -> Result<(), Fault> {
     let mut names = BTreeSet::new();
     for SourceFile { name, .. } in files {
         if name.is_empty() || safe_name(name).ok().as_ref() != Some(name) {
-            return Err(Unjudgeable(format!("`{name}` is not a plain relative file name; rename the file")));
+            return Err(Fault::files(format!("`{name}` is not a plain relative file name; rename the file")));
         }
         if name.len() > 8 * LONGEST_NAME || name.split('/').any(|part| part.len() > LONGEST_NAME) {
-            return Err(Unjudgeable(format!(
+            return Err(Fault::files(format!(
                 "{name}: the name is longer than {LONGEST_NAME} bytes; shorten it"
             )));
         }
@@ -30,8 +30,8 @@ pub fn check(files: &[SourceFile]) -> Result<(), Unjudgeable> {
     folders.find(|folder| names.contains(folder)).map_or(Ok(()), |name| Err(twice(name)))
 }
 
-fn twice(name: &str) -> Unjudgeable {
-    Unjudgeable(format!("{name}: two different things have this name; send only one"))
+fn twice(name: &str) -> Fault {
+    Fault::files(format!("{name}: two different things have this name; send only one"))
 }
 
 /// Gives each source the extension that its compiler expects.

@@ -9,7 +9,7 @@ use crate::language::Source;
 
 const C_MAIN: &str = "int main() {}";
 
-fn examine_from(files: &[(&str, &str)], entry: Option<&str>) -> Result<Program, Unjudgeable> {
+fn examine_from(files: &[(&str, &str)], entry: Option<&str>) -> Result<Program, Fault> {
     let files = files.iter().map(|(name, text)| SourceFile::new(*name, *text)).collect();
     let submission = Submission { entry: entry.map(String::from), ..Source { files }.into() };
     Languages::built_in().unwrap().examine(&submission)
@@ -117,12 +117,12 @@ fn a_damaged_submission_gives_files_that_can_be_built_or_a_remedy() {
             Ok(program) => {
                 let names = Vec::from_iter(program.files.iter().map(|file| &file.name));
                 // A build may use the room that a student's names must leave.
-                let fault = names::check(&program.files).err().filter(|fault| !fault.0.contains("longer than"));
+                let fault = names::check(&program.files).err().filter(|fault| !fault.with_flags().contains("longer than"));
                 prop_assert!(fault.is_none(), "{names:?}");
                 prop_assert!(names.iter().flat_map(|name| name.split('/')).all(|part| part.len() <= 255));
                 prop_assert!(program.units.iter().chain(&program.entry).all(|unit| names.contains(&unit)));
             }
-            Err(refusal) => prop_assert!(refusal.0.contains("; "), "{refusal}"),
+            Err(refusal) => prop_assert!(refusal.with_flags().contains("; "), "{refusal}"),
         }
     });
 }

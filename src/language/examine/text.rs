@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::{Program, Unjudgeable, notebook};
+use super::{Program, notebook};
+use crate::base::Fault;
 use crate::files::text::{self, Encoding, UTF_8, printable_line, unix_lines};
 use crate::language::{Family, Lack, Languages, SourceFile, Submission, lexer, not_source};
 
@@ -40,9 +41,9 @@ enum Garbled {
 }
 
 /// The files as text, without documents and executables. A notebook counts only where no source was sent.
-pub fn decode_all(submission: &Submission, languages: &Languages) -> Result<Vec<Text>, Unjudgeable> {
+pub fn decode_all(submission: &Submission, languages: &Languages) -> Result<Vec<Text>, Fault> {
     let encoding =
-        text::encoding(submission.encoding.as_deref()).map_err(|cause| Unjudgeable(cause.to_string()))?;
+        text::encoding(submission.encoding.as_deref()).map_err(|cause| Fault::files(cause.to_string()))?;
     let files = &submission.source.files;
     let plain = files.iter().filter(|file| not_source::describe(file).is_none());
     let mut texts: Vec<Text> = plain.map(|file| Text::decode(file, encoding)).collect();

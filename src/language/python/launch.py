@@ -42,6 +42,10 @@ def prepare() -> "tuple[CodeType, dict[str, object]]":
     sys.excepthook = report
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
 
+    if posix.access(build + "/.minos/semaphores.py", posix.F_OK):
+        with open(build + "/.minos/semaphores.py", "rb") as source:
+            exec(source.read(), {"__name__": "minos.semaphores"})  # noqa: S102
+
     program = type(sys)("__main__")
     vars(program).update(__file__=sys.argv[0], __builtins__=builtins)
     if folders and (name == "__main__.py" or posix.access(home + "/__init__.py", posix.F_OK)):

@@ -12,17 +12,8 @@ use anyhow::Result;
 use self::tool::Tool;
 use super::Language;
 use super::template::Values;
+use crate::base::{Blame, Fault};
 use crate::files::cache::{Cache, Key};
-
-/// A language that cannot be judged here until something is installed. It is never a compile error.
-#[derive(Debug, thiserror::Error)]
-#[error("{language} needs `{program}`, which {cause}; to install it: {install}")]
-pub struct MissingToolchain {
-    pub language: String,
-    pub program: String,
-    pub cause: String,
-    pub install: String,
-}
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -75,15 +66,13 @@ impl Toolchain {
 }
 
 fn require(language: &Language, program: &str, cache: &Cache) -> Result<Tool> {
-    let missing = |cause: String| MissingToolchain {
-        language: language.name.clone(),
-        program: program.to_owned(),
-        cause,
-        install: if language.install.is_empty() {
-            "see its own instructions".into()
-        } else {
-            language.install.clone()
-        },
+    let missing = |cause: String| {
+        let (name, install) = (&language.name, &language.install);
+        let install = if install.is_empty() { "see its own instructions" } else { install };
+        Fault::new(
+            Blame::Machine,
+            format!("{name} needs `{program}`, which {cause}; to install it: {install}"),
+        )
     };
     let found = on_path(program).ok_or_else(|| missing("was not found".into()))?;
     Tool::cached(&found, cache).map_err(|error| match error.downcast::<probe::Broken>() {

@@ -54,12 +54,24 @@ pub fn read(root: &Path) -> Result<Metadata> {
     let (keys, ini) = (Map::read(&path)?, domjudge_settings(root)?);
     let mut metadata = parse(keys, &ini).with_context(|| path.display().to_string())?;
     metadata.title = metadata.title.or_else(|| ini.get("name").cloned());
+    for (key, usual) in [("special_compare", "compare"), ("special_run", "run")] {
+        if ini.get(key).is_none_or(|name| name.is_empty() || name == usual) {
+            continue;
+        }
+        // DOMjudge exports the program that it names as the package's validator.
+        let is_here = ["output_validators", "output_validator"].iter().any(|it| root.join(it).is_dir());
+        if !is_here || key == "special_run" && !metadata.interactive && metadata.passes.is_none() {
+            let feature = format!("`{key}`, which names a program outside the package");
+            bail!("{}: {}", root.join(super::DOMJUDGE_SPEC).display(), unsupported(&feature));
+        }
+        metadata.custom_validator = true;
+    }
     Ok(metadata)
 }
 
 fn parse(mut keys: Map, ini: &BTreeMap<String, String>) -> Result<Metadata> {
     let legacy = match keys.value("problem_format_version").as_ref().map(yaml::scalar).as_deref() {
-        None | Some("legacy" | "legacy-icpc") => true,
+        None | Some("legacy" | "legacy-icpc" | "icpc-legacy") => true,
         Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft" | "draft") => false,
         Some(other) => return Err(unsupported(&format!("the format version `{other}`"))),
     };
@@ -127,7 +139,7 @@ fn parse_limits(mut keys: Map, legacy: bool, domjudge_time: Option<&String>) -> 
         memory: size("memory", MIB)?.unwrap_or(2 * GIB),
         output: size("output", MIB)?.unwrap_or(8 * MIB),
         code: size("code", KIB)?,
-        allowances: false,
+        time_multipliers: false,
         tool_memory: size("validation_memory", MIB)?.unwrap_or(0).clamp(2 * GIB, 64 * GIB),
         tool_time: seconds(keys.number("validation_time")?.unwrap_or(60.0).clamp(1.0, 3600.0))?,
     };
@@ -155,10 +167,6 @@ fn domjudge_settings(root: &Path) -> Result<BTreeMap<String, String>> {
         read(super::DOMJUDGE_SPEC)?.unwrap_or_default().lines().filter_map(|line| line.split_once('='))
     {
         let (key, value) = (key.trim(), value.trim().trim_matches(['"', '\'']));
-        if key.starts_with("special_") && !value.is_empty() {
-            let feature = format!("`{key}`, which names a program outside the package");
-            bail!("{}: {}", root.join(super::DOMJUDGE_SPEC).display(), unsupported(&feature));
-        }
         settings.insert(key.to_owned(), value.to_owned());
     }
     settings.extend(read(".timelimit")?.map(|seconds| ("timelimit".to_owned(), seconds.trim().to_owned())));

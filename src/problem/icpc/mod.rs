@@ -57,6 +57,7 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
         tests,
         groups,
         exact_data: true,
+        assumes_pypy: true,
         checker,
         interactor,
         passes: metadata.passes,
@@ -71,7 +72,7 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
             .included
             .extend(languages(&files::name_of(&folder)).into_iter().map(|id| (id, folder.clone())));
     }
-    problem.solutions = submissions::read(root, &problem, &data, metadata.legacy)?;
+    problem.solutions = submissions::read(root, &problem, &data, metadata.legacy, metadata.scoring)?;
     Ok(problem)
 }
 

@@ -16,7 +16,13 @@ const REMARKS: [&str; 3] = ["authors", "author", "model_solution"];
 /// The least difference between two scores.
 const CRUMB: f64 = 1e-6;
 
-pub fn read(root: &Path, problem: &Problem, data: &Folder, legacy: bool) -> Result<Vec<Solution>> {
+pub fn read(
+    root: &Path,
+    problem: &Problem,
+    data: &Folder,
+    legacy: bool,
+    scoring: bool,
+) -> Result<Vec<Solution>> {
     let folder = root.join("submissions");
     let expectations = if legacy { Map::default() } else { with_defaults(Map::read(&folder.join(SPEC))?)? };
     let mut solutions = Vec::new();
@@ -25,7 +31,7 @@ pub fn read(root: &Path, problem: &Problem, data: &Folder, legacy: bool) -> Resu
             let mut solution = unlabelled(&folder, &path)?;
             // 2025-09 dropped this label, but its drafts have it.
             if legacy || solution.label == "partially_accepted" {
-                label_by_folder(&mut solution, problem, data);
+                label_by_folder(&mut solution, problem, data, scoring);
             }
             expect(&mut solution, &expectations, problem)
                 .with_context(|| folder.join(SPEC).display().to_string())?;
@@ -67,9 +73,13 @@ fn verdicts(codes: &[impl AsRef<str>]) -> Result<Vec<Verdict>> {
     Ok(verdicts)
 }
 
-fn label_by_folder(solution: &mut Solution, problem: &Problem, data: &Folder) {
+fn label_by_folder(solution: &mut Solution, problem: &Problem, data: &Folder, scoring: bool) {
     use Verdict::{Ac, Mle, Ole, Rte, Tle, Wa};
     let (demands, settled_by) = match solution.label.as_str() {
+        // Less than the full score is only a warning, as in problemtools.
+        "accepted" if scoring && problem.max_score() > 0.0 => {
+            (vec![Demand::Score(None, CRUMB..=f64::INFINITY)], None)
+        }
         "accepted" => (vec![Demand::First(vec![Ac])], None),
         "wrong_answer" => (vec![Demand::Only(vec![Ac, Wa, Ole]), Demand::Any(vec![Wa, Ole])], Some(Wa)),
         "time_limit_exceeded" => {

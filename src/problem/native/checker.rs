@@ -23,6 +23,7 @@ pub fn choose(
     for (key, given, applies) in [
         ("`ignore_case`", spec.ignore_case.is_some(), matches!(kind, Tokens | Floats)),
         ("`tolerance`", spec.tolerance.is_some(), kind == Floats),
+        ("`exact_integers`", spec.exact_integers.is_some(), kind == Floats),
         ("`accept`", spec.accept.is_some(), kind == Path),
         ("`checker` under [programs]", program.is_some(), kind == Program && problem.interactor.is_none()),
         ("`interactor`", problem.interactor.is_some(), kind == Program),

@@ -44,7 +44,7 @@ fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem
             let name = format!("{}/{name}", group.name);
             let plain = files::archive::safe_name(&name).is_ok_and(|safe| safe == name);
             ensure!(
-                plain && !name.split('/').any(files::is_litter),
+                plain && !name.split('/').any(files::is_ignored),
                 "`{name}` cannot name a file; rename the test"
             );
             ensure!(

@@ -70,8 +70,20 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
             validator: program(&spec.portable.validator)?,
         },
         bounds: spec.bounds.clone(),
+        languages: spec.languages.clone(),
+        native: true,
+        exact_numbers: spec.checker.exact_integers.unwrap_or(true),
         ..Problem::default()
     };
+    for call in &spec.stress.calls {
+        ensure!(
+            problem.generator.is_some() || problem.model.is_some(),
+            "[stress] lists generator calls, but there is no generator; add `generator` under [programs]"
+        );
+        let args =
+            shlex::split(call).with_context(|| format!("the call `{call}` leaves a quote open; close it"))?;
+        problem.stress_calls.push(args);
+    }
     (problem.checker, problem.checker_args) =
         checker::choose(&spec.checker, program(&programs.checker)?, &problem)?;
     Ok(problem)
@@ -95,6 +107,8 @@ fn limits(spec: &LimitsSpec) -> Result<Limits> {
         time: spec.time.map_or(usual.time, |time| TimeLimit::Given(time.0)),
         memory: spec.memory.map_or(usual.memory, |size| size.0),
         output: spec.output.map_or(usual.output, |size| size.0),
+        code: spec.code.map(|size| size.0),
+        time_multipliers: spec.multipliers.unwrap_or(true),
         ..usual
     };
     limits.checked()

@@ -14,6 +14,9 @@ pub struct Spec {
     #[serde(rename = "format")]
     _format: Option<u32>,
     pub title: String,
+    pub languages: Option<Vec<String>>,
+    #[serde(default)]
+    pub stress: StressSpec,
     #[serde(default)]
     pub limits: LimitsSpec,
     pub model: Option<ModelSpec>,
@@ -36,6 +39,15 @@ pub struct LimitsSpec {
     pub memory: Option<Size>,
     pub output: Option<Size>,
     pub passes: Option<u32>,
+    pub code: Option<Size>,
+    pub multipliers: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StressSpec {
+    #[serde(default)]
+    pub calls: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -53,6 +65,7 @@ pub struct CheckerSpec {
     pub kind: Option<CheckerKind>,
     pub ignore_case: Option<bool>,
     pub tolerance: Option<f64>,
+    pub exact_integers: Option<bool>,
     pub accept: Option<Accept>,
 }
 

@@ -32,6 +32,8 @@ struct Package<'a> {
     descriptor: &'a xml::Descriptor,
     /// Built with each of the jury's programs.
     resources: Vec<PathBuf>,
+    /// An older testlib takes `--group` for the name of a report.
+    checker_takes_group: bool,
 }
 
 impl<'a> Package<'a> {
@@ -39,13 +41,18 @@ impl<'a> Package<'a> {
         if let Some(feature) = missing_feature(descriptor) {
             return Err(unsupported(feature));
         }
-        let mut package = Self { root, descriptor, resources: Vec::new() };
+        let mut package = Self { root, descriptor, resources: Vec::new(), checker_takes_group: false };
         for resource in &descriptor.files.resources.items {
             let path = package.path(&resource.path)?;
             if path.exists() && !TYPESETTING.iter().any(|extension| resource.path.ends_with(extension)) {
                 package.resources.push(path);
             }
         }
+        let testlib = package.resources.iter().find(|path| path.ends_with("testlib.h"));
+        let testlib = testlib.filter(|path| super::package::ensure_inside(root, path).is_ok());
+        package.checker_takes_group = testlib.map_or(Ok(true), |path| {
+            text::read(path, 16 * MIB).map(|code| code.contains("checker.setGroup"))
+        })?;
         Ok(package)
     }
 
@@ -58,7 +65,7 @@ impl<'a> Package<'a> {
             time: TimeLimit::Given(Duration::from_millis(testset.time_limit)),
             memory: testset.memory_limit,
             output: OUTPUT_LIMIT,
-            allowances: false,
+            time_multipliers: false,
             tool_time: Duration::from_secs(60),
             ..Limits::default()
         };

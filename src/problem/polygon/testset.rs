@@ -79,6 +79,7 @@ fn test(
         input,
         answer,
         recipe,
+        checker_args: if package.checker_takes_group { validator_args.clone() } else { Vec::new() },
         validator_args: [(String::new(), validator_args)].into(),
         ..Test::default()
     })

@@ -30,7 +30,7 @@ pub struct Plan<'a> {
     /// Whether the groups keep their points. Otherwise the problem is pass-fail.
     pub scoring: bool,
     /// For every language.
-    pub seconds: u64,
+    pub seconds: f64,
 }
 
 pub enum Content {
@@ -139,7 +139,12 @@ fn current_metadata(plan: &Plan, validation: &Validation, titles: Value) -> Valu
     kinds.extend(problem.interactor.as_ref().map(|_| "interactive"));
     kinds.extend(problem.passes.map(|_| "multi-pass"));
     let mut limits = limits(problem, validation);
-    limits["time_limit"] = plan.seconds.into();
+    if plan.seconds.fract() == 0.0 {
+        limits["time_limit"] = (plan.seconds as u64).into();
+    } else {
+        // The limit must be a multiple of the resolution.
+        (limits["time_limit"], limits["time_resolution"]) = (plan.seconds.into(), plan.seconds.into());
+    }
     if let Some(passes) = problem.passes {
         limits["validation_passes"] = passes.into();
     }

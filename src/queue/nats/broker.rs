@@ -1,7 +1,7 @@
 //! The work queue and the object store in JetStream. Either may vanish at any time, and is then made again.
 
+use parking_lot::Mutex;
 use std::collections::HashSet;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
@@ -17,7 +17,6 @@ use tokio::time::timeout;
 
 use super::Access;
 use super::wire::{Lane, encode};
-use crate::queue::lock;
 
 const JOBS: &str = "MINOS_JOBS";
 const JOB_SUBJECTS: &str = "minos.jobs";
@@ -70,7 +69,7 @@ impl Broker {
 
     fn known<T>(&self, look: impl FnOnce(&mut Known) -> T) -> T {
         let (mut known, connection) =
-            (lock(&self.known), self.client.statistics().connects.load(Ordering::Relaxed));
+            (self.known.lock(), self.client.statistics().connects.load(Ordering::Relaxed));
         if known.connection != connection {
             *known = Known { connection, ..Known::default() };
         }
@@ -79,7 +78,7 @@ impl Broker {
 
     /// Makes the next calls check that the streams and the consumers still exist.
     pub fn doubt(&self) {
-        *lock(&self.known) = Known::default();
+        *self.known.lock() = Known::default();
     }
 
     async fn objects(&self) -> Result<ObjectStore> {

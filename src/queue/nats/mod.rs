@@ -1,11 +1,11 @@
 //! Jobs through NATS JetStream. `docs/workers.md` tells the life of one.
 
 mod access;
-mod attend;
 mod broker;
-mod desk;
-mod parcel;
+mod bundle;
+mod in_flight;
 mod remote;
+mod run_job;
 mod wire;
 mod worker;
 
@@ -15,7 +15,7 @@ use std::time::Duration;
 use tokio::runtime::{Builder, Runtime};
 
 pub use access::Access;
-pub use parcel::Parcel;
+pub use bundle::Bundle;
 pub use remote::Remote;
 pub use wire::Order;
 pub use worker::{WorkerSetup, work};

@@ -2,24 +2,25 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use async_nats::{Message, Subscriber};
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::sleep;
 
 use super::broker::Broker;
-use super::desk::Desk;
+use super::in_flight::InFlight;
 use super::wire::{self, Call, Job, Lane, Order, Report, Request, encode};
-use super::{BEAT, Parcel, RUNTIME};
+use super::{BEAT, Bundle, RUNTIME};
 use crate::queue::machine::{Machine, VERSION, fresh_id};
-use crate::queue::seats::Seats;
+use crate::queue::slots::Slots;
 use crate::queue::status::NatsStatus;
 use crate::queue::task::Answer;
-use crate::queue::{Nats, Needs, Urgency, lock};
+use crate::queue::{Nats, Needs, Urgency};
 
 /// How often workers may fail to fetch a job's files before that is a judge error.
 const MOST_UNFETCHED: u32 = 10;
@@ -31,8 +32,8 @@ pub struct Remote {
     /// New at each start, so that nothing meant for an earlier run, or another server, is taken for ours.
     id: String,
     broker: Broker,
-    seats: Arc<Seats>,
-    desk: Mutex<Desk>,
+    slots: Arc<Slots>,
+    in_flight: Mutex<InFlight>,
     status: Mutex<NatsStatus>,
     /// One lock for each object in use, since two uploads of one object spoil each other's downloads.
     uploads: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
@@ -42,19 +43,19 @@ pub struct Remote {
 struct Outgoing<'a> {
     job: Job,
     lane: Lane,
-    parcel: &'a Parcel,
+    bundle: &'a Bundle,
     order: Vec<u8>,
 }
 
 impl Remote {
-    pub fn connect(nats: &Nats, seats: Arc<Seats>) -> Result<Arc<Self>> {
+    pub fn connect(nats: &Nats, slots: Arc<Slots>) -> Result<Arc<Self>> {
         RUNTIME.block_on(async {
             let (id, broker) = (fresh_id(), Broker::connect(&nats.access, "minos server").await?);
             let workers = broker.client.subscribe(wire::WORKERS).await?;
-            let requests = broker.client.subscribe(wire::desk_of(&id)).await?;
-            let (desk, status, uploads) = Default::default();
+            let requests = broker.client.subscribe(wire::inbox_of(&id)).await?;
+            let (in_flight, status, uploads) = Default::default();
             let worker_timeout = nats.worker_timeout;
-            let remote = Arc::new(Self { worker_timeout, id, broker, seats, desk, status, uploads });
+            let remote = Arc::new(Self { worker_timeout, id, broker, slots, in_flight, status, uploads });
             tokio::spawn(Arc::clone(&remote).listen(workers, requests));
             tokio::spawn(Arc::clone(&remote).beat());
             Ok(remote)
@@ -67,28 +68,28 @@ impl Remote {
 
     pub fn status(&self) -> NatsStatus {
         let (address, connected) = (self.broker.address.clone(), self.broker.is_connected());
-        let abandoned = lock(&self.desk).abandoned;
-        NatsStatus { address, connected, abandoned, ..lock(&self.status).clone() }
+        let abandoned = self.in_flight.lock().abandoned;
+        NatsStatus { address, connected, abandoned, ..self.status.lock().clone() }
     }
 
     /// Waits for the result. `None` means that no worker is left for the job, and that it can run here.
-    pub fn run(&self, parcel: &Parcel, order: &Order, lane: Lane, alone: bool) -> Result<Option<Answer>> {
-        let (order, (number, reports)) = (encode(order), lock(&self.desk).open(lane.clone(), alone));
-        let (server, problem) = (self.id.clone(), parcel.hash.clone());
+    pub fn run(&self, bundle: &Bundle, order: &Order, lane: Lane, alone: bool) -> Result<Option<Answer>> {
+        let (order, (number, reports)) = (encode(order), self.in_flight.lock().open(lane.clone(), alone));
+        let (server, problem) = (self.id.clone(), bundle.hash.clone());
         let job = Job { server, number, problem, order: blake3::hash(&order).to_string() };
-        let outgoing = Outgoing { job, lane, parcel, order };
+        let outgoing = Outgoing { job, lane, bundle, order };
         let result = RUNTIME.block_on(async {
             tokio::select! {
                 answer = self.see_through(&outgoing, reports) => answer.map(Some),
                 () = self.until_stranded(&outgoing.lane.needs) => Ok(None),
             }
         });
-        lock(&self.desk).close(number);
+        self.in_flight.lock().close(number);
         result
     }
 
     async fn until_stranded(&self, needs: &Needs) {
-        while !self.seats.can_run_only_here(needs) {
+        while !self.slots.can_run_only_here(needs) {
             sleep(BEAT).await;
         }
     }
@@ -146,9 +147,9 @@ impl Remote {
         }
     }
 
-    async fn publish(&self, Outgoing { job, lane, parcel, order }: &Outgoing<'_>) -> Result<u64> {
+    async fn publish(&self, Outgoing { job, lane, bundle, order }: &Outgoing<'_>) -> Result<u64> {
         let problem = async {
-            let file = tokio::fs::File::open(parcel.path()).await?;
+            let file = tokio::fs::File::open(bundle.path()).await?;
             self.upload(&job.problem, file).await
         };
         tokio::try_join!(problem, self.upload(&job.order, &order[..]))?;
@@ -159,7 +160,7 @@ impl Remote {
 
     async fn upload(&self, hash: &str, contents: impl tokio::io::AsyncRead + Unpin) -> Result<()> {
         let turn = {
-            let mut uploads = lock(&self.uploads);
+            let mut uploads = self.uploads.lock();
             uploads.retain(|_, turn| Arc::strong_count(turn) > 1);
             Arc::clone(uploads.entry(hash.to_owned()).or_default())
         };
@@ -173,9 +174,9 @@ impl Remote {
         let mut last_excuse = Instant::now();
         loop {
             sleep(self.worker_timeout / CHECKS).await;
-            let holder = lock(&self.desk).holder(job.number);
-            let is_held = holder.is_some_and(|worker| self.seats.is_present(&worker));
-            if is_held || !self.seats.can_run(&lane.needs) {
+            let holder = self.in_flight.lock().holder(job.number);
+            let is_held = holder.is_some_and(|worker| self.slots.is_present(&worker));
+            if is_held || !self.slots.can_run(&lane.needs) {
                 last_excuse = Instant::now();
             }
             let is_ignored = last_excuse.elapsed() > 4 * self.worker_timeout;
@@ -187,11 +188,11 @@ impl Remote {
 
     fn note_loss(&self) {
         self.broker.doubt();
-        lock(&self.status).republished += 1;
+        self.status.lock().republished += 1;
     }
 
     fn note_trouble(&self, trouble: Option<String>) {
-        let mut status = lock(&self.status);
+        let mut status = self.status.lock();
         if let Some(cause) = trouble.as_ref().filter(|_| status.trouble != trouble) {
             tracing::warn!("NATS did not take a job, which is being tried again: {cause}");
         }
@@ -206,11 +207,11 @@ impl Remote {
 
     async fn beat(self: Arc<Self>) {
         loop {
-            let lanes = lock(&self.desk).lanes();
+            let lanes = self.in_flight.lock().lanes();
             self.call(lanes).await;
             sleep(BEAT).await;
             // Sooner than NATS hands their jobs on, so that the next claim finds them gone.
-            self.seats.forget_silent(self.worker_timeout / 2);
+            self.slots.forget_silent(self.worker_timeout / 2);
         }
     }
 
@@ -227,17 +228,20 @@ impl Remote {
     fn hear(&self, message: &Message) {
         let Ok(worker) = serde_json::from_slice::<Machine>(&message.payload) else { return };
         if worker.leaving {
-            lock(&self.desk).release_all(&worker.id);
+            self.in_flight.lock().release_all(&worker.id);
         }
-        self.seats.hear(worker);
+        self.slots.hear(worker);
     }
 
     async fn answer(&self, message: Message) {
         let reply = match serde_json::from_slice(&message.payload) {
-            Ok(Request::Claim { number, worker, alone }) => {
-                encode(&lock(&self.desk).claim(number, worker, alone, |holder| self.seats.is_present(holder)))
-            }
-            Ok(Request::Report { number, report }) => encode(&lock(&self.desk).report(number, *report)),
+            Ok(Request::Claim { number, worker, alone }) => encode(&self.in_flight.lock().claim(
+                number,
+                worker,
+                alone,
+                |holder| self.slots.is_present(holder),
+            )),
+            Ok(Request::Report { number, report }) => encode(&self.in_flight.lock().report(number, *report)),
             Err(cause) => return tracing::warn!("a worker's message cannot be read: {cause}"),
         };
         if let Some(inbox) = message.reply {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::base::{Blame, Fault};
 use crate::files::cache::Key;
-use crate::language::{Source, SourceFile, Submission, Unjudgeable};
+use crate::language::Program;
 use crate::queue::machine::VERSION;
 use crate::queue::task::{Answer, Task};
 use crate::queue::{Needs, Urgency};
@@ -18,7 +18,7 @@ pub const SERVERS: &str = "minos.servers";
 pub const WORKERS: &str = "minos.workers";
 
 /// Where one server takes each [`Request`].
-pub fn desk_of(server: &str) -> String {
+pub fn inbox_of(server: &str) -> String {
     format!("minos.desk.{server}")
 }
 
@@ -59,41 +59,28 @@ pub struct Job {
     pub server: String,
     /// Never used twice by one run of a server.
     pub number: u64,
-    /// The hashes of a parcel and of an [`Order`] in the object store.
+    /// The hashes of a bundle and of an [`Order`] in the object store.
     pub problem: String,
     pub order: String,
 }
 
-/// A submission, and what to do with it.
+/// An examined submission, and what to do with it.
 #[derive(Serialize, Deserialize)]
 pub struct Order {
-    /// Without its files.
-    settings: Submission,
-    /// Names, and contents in Base64.
-    files: Vec<(String, String)>,
-    /// The language and the limit that the server settled on, whatever a worker's own table says.
-    pub language: String,
+    pub program: Program,
+    /// The limit that the server settled on, whatever a worker's own table of languages says.
     pub time_limit: Duration,
     pub task: Task,
 }
 
 impl Order {
-    pub fn new(submission: &Submission, language: &str, time_limit: Duration, task: &Task) -> Self {
-        let mut settings = submission.clone();
-        let files =
-            settings.source.files.drain(..).map(|it| (it.name, BASE64_STANDARD.encode(it.bytes))).collect();
+    pub fn new(program: &Program, time_limit: Duration, task: &Task) -> Self {
         let mut task = task.clone();
         if let Task::Judge(options) = &mut task {
             // A job has one slot of its worker.
             options.jobs = 1;
         }
-        Self { settings, files, language: language.to_owned(), time_limit, task }
-    }
-
-    pub fn submission(&self) -> Result<Submission> {
-        let file = |(name, text): &(String, String)| Ok(SourceFile::new(name, BASE64_STANDARD.decode(text)?));
-        let files = self.files.iter().map(file).collect::<Result<_>>()?;
-        Ok(Submission { source: Source { files }, ..self.settings.clone() })
+        Self { program: program.clone(), time_limit, task }
     }
 }
 
@@ -123,8 +110,7 @@ pub enum Permit {
 #[derive(Serialize, Deserialize)]
 pub enum Report {
     Answered(Box<Answer>),
-    Unjudgeable(String),
-    Fault(String),
+    Fault(Fault),
     /// The job's files could not be had, so it has to be published again.
     Unfetched(String),
     /// The hash of a report that is too large for a message.
@@ -133,21 +119,20 @@ pub enum Report {
 
 impl From<Result<Answer>> for Report {
     fn from(result: Result<Answer>) -> Self {
-        match result.map_err(anyhow::Error::downcast) {
-            Ok(answer) => Self::Answered(answer.into()),
-            Err(Ok(Unjudgeable(why))) => Self::Unjudgeable(why),
-            Err(Err(fault)) => Self::Fault(format!("{fault:#}")),
-        }
+        result.map_or_else(|error| Self::Fault(Fault::of(&error)), |answer| Self::Answered(answer.into()))
     }
 }
 
 impl Report {
+    pub fn machine_fault(why: impl Into<String>) -> Self {
+        Self::Fault(Fault::new(Blame::Machine, why))
+    }
+
     /// The job's result, or else why it has none yet.
     pub fn into_result(self) -> Result<Result<Answer>, String> {
         match self {
             Self::Answered(answer) => Ok(Ok(*answer)),
-            Self::Unjudgeable(why) => Ok(Err(Unjudgeable(why).into())),
-            Self::Fault(why) => Ok(Err(anyhow!(why))),
+            Self::Fault(fault) => Ok(Err(fault.into())),
             Self::Unfetched(why) => Err(why),
             Self::Stored(_) => Err("its result could not be fetched".into()),
         }

@@ -1,26 +1,27 @@
 //! `minos worker`: listens for servers, and pulls a job whenever it has a slot for one.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::attend::Bench;
 use super::broker::Broker;
+use super::run_job::Runner;
 use super::wire::{self, Call, Lane, Stamp};
 use super::{Access, BEAT, RUNTIME};
 use crate::files::text;
 use crate::judge::Judge;
 use crate::queue::machine::{self, Machine, VERSION};
-use crate::queue::{Needs, Urgency, lock};
+use crate::queue::{Needs, Urgency};
 
 /// A worker gives up once it has heard only servers of another version for this long.
 const REFUSAL_AFTER: Duration = Duration::from_secs(3);
@@ -44,16 +45,17 @@ pub fn work(judge: Judge, setup: WorkerSetup) -> Result<()> {
     let (name, slots) = (text::printable_line(&machine.name), text::count(machine.slots.into(), "slot"));
     tracing::info!("worker {name} is ready at {}, with {slots} for {languages}", broker.address);
     let (board, changed) = Default::default();
-    RUNTIME
-        .block_on(Arc::new(Worker { bench: Bench::new(judge, broker, machine).into(), board, changed }).run())
+    RUNTIME.block_on(
+        Arc::new(Worker { runner: Runner::new(judge, broker, machine).into(), board, changed }).run(),
+    )
 }
 
 fn examine(judge: &Judge, WorkerSetup { name, slots, languages, .. }: WorkerSetup) -> Result<Machine> {
     let (mut machine, found) = (Machine::this_one(judge, name, slots), Mutex::new(Vec::new()));
     machine::find_toolchains(judge, languages.as_ref(), |id, version| {
-        lock(&found).push((id.to_owned(), version))
+        found.lock().push((id.to_owned(), version))
     });
-    for (language, version) in lock(&found).drain(..) {
+    for (language, version) in found.lock().drain(..) {
         match version {
             Ok(version) => drop(machine.toolchains.insert(language, version)),
             Err(cause) if languages.is_some() => return Err(cause.context("--languages")),
@@ -65,7 +67,7 @@ fn examine(judge: &Judge, WorkerSetup { name, slots, languages, .. }: WorkerSetu
 }
 
 struct Worker {
-    bench: Arc<Bench>,
+    runner: Arc<Runner>,
     board: Mutex<Board>,
     changed: Notify,
 }
@@ -115,9 +117,9 @@ impl Worker {
         let running = self.describe().running as usize;
         tracing::info!("stopping, and handing back {}", text::count(running, "job"));
         let farewell = async {
-            self.bench.broker.announce(wire::WORKERS, &Machine { leaving: true, ..self.describe() }).await;
+            self.runner.broker.announce(wire::WORKERS, &Machine { leaving: true, ..self.describe() }).await;
             jobs.join_all().await;
-            self.bench.broker.client.flush().await
+            self.runner.broker.client.flush().await
         };
         // With NATS away, the jobs go to others when their time is up.
         let _ = timeout(FAREWELL, farewell).await;
@@ -125,20 +127,20 @@ impl Worker {
     }
 
     fn describe(&self) -> Machine {
-        let board = lock(&self.board);
-        Machine { running: board.awaited + board.spare, ..self.bench.machine.clone() }
+        let board = self.board.lock();
+        Machine { running: board.awaited + board.spare, ..self.runner.machine.clone() }
     }
 
     async fn beat(&self) {
         loop {
-            self.bench.broker.announce(wire::WORKERS, &self.describe()).await;
+            self.runner.broker.announce(wire::WORKERS, &self.describe()).await;
             sleep(BEAT).await;
         }
     }
 
     /// Ends only with an error.
     async fn listen(&self) -> Result<()> {
-        let mut calls = self.bench.broker.client.subscribe(wire::SERVERS).await?;
+        let mut calls = self.runner.broker.client.subscribe(wire::SERVERS).await?;
         let (mut servers, mut strangers_since) = (HashSet::new(), None);
         while let Some(message) = calls.next().await {
             let Ok(Stamp { version }) = serde_json::from_slice(&message.payload) else { continue };
@@ -153,10 +155,10 @@ impl Worker {
             strangers_since = None;
             let Ok(call) = serde_json::from_slice::<Call>(&message.payload) else { continue };
             if servers.insert(call.server) {
-                self.bench.broker.announce(wire::WORKERS, &self.describe()).await;
+                self.runner.broker.announce(wire::WORKERS, &self.describe()).await;
             }
-            for lane in call.lanes.into_iter().filter(|lane| self.bench.machine.has(&lane.needs)) {
-                lock(&self.board).call(lane);
+            for lane in call.lanes.into_iter().filter(|lane| self.runner.machine.has(&lane.needs)) {
+                self.board.lock().call(lane);
                 self.changed.notify_one();
             }
         }
@@ -168,7 +170,7 @@ impl Worker {
         let mut consumers = HashMap::new();
         loop {
             while jobs.try_join_next().is_some() {}
-            let next = lock(&self.board).next(self.bench.machine.slots.into());
+            let next = self.board.lock().next(self.runner.machine.slots.into());
             let Some(lane) = next else {
                 self.changed.notified().await;
                 continue;
@@ -176,11 +178,11 @@ impl Worker {
             // After a fault or a miss, the lane rests until a server calls it again.
             let Some(message) = self.fetch(&lane, &mut consumers).await else { continue };
             let (worker, stop, urgency) = (Arc::clone(self), stop.subscribe(), lane.urgency);
-            *lock(&self.board).running(urgency) += 1;
-            lock(&self.board).call(lane);
+            *self.board.lock().running(urgency) += 1;
+            self.board.lock().call(lane);
             jobs.spawn(async move {
-                worker.bench.attend(message, stop).await;
-                *lock(&worker.board).running(urgency) -= 1;
+                worker.runner.run_job(message, stop).await;
+                *worker.board.lock().running(urgency) -= 1;
                 worker.changed.notify_one();
             });
         }
@@ -188,7 +190,7 @@ impl Worker {
 
     async fn fetch(&self, lane: &Lane, consumers: &mut HashMap<Lane, PullConsumer>) -> Option<Message> {
         if !consumers.contains_key(lane) {
-            consumers.insert(lane.clone(), self.bench.broker.consumer(lane).await.ok()?);
+            consumers.insert(lane.clone(), self.runner.broker.consumer(lane).await.ok()?);
         }
         let mut batch = consumers[lane].fetch().max_messages(1).messages().await.ok()?;
         // A consumer that NATS has lost gives no answer at all.

@@ -1,9 +1,11 @@
 //! One frame of cells: walls, labels, a route and the step at which it goes wrong.
 
-use super::ink::{self, Drawing, FAULT, FINE_WALL, FLOOR, GOAL, INK, Point, ROUTE, RULE, START, TILE, WALL};
 use super::paths::{self, Runs};
 use super::scene::{Cell, Fault, Frame, Place, Role};
 use super::search::Timing;
+use super::style::{
+    self, Drawing, FAULT, FINE_WALL, FLOOR, GOAL, INK, Point, ROUTE, RULE, START, TILE, WALL,
+};
 
 /// In pixels: the side of a cell in a picture of one frame, and in a strip.
 const CELL_ALONE: f64 = 44.0;
@@ -36,7 +38,7 @@ impl Scale {
             true => (SIDE_MODEST / longest).floor().clamp((SIDE_ALONE / longest).min(2.0), CELL_ALONE),
             false => (SIDE_IN_STRIP / longest).min(CELL_IN_STRIP),
         };
-        let widest_label = ink::width_of("n", CELL_IN_STRIP / 2.0) * (frame.longest_label() + 1) as f64;
+        let widest_label = style::width_of("n", CELL_IN_STRIP / 2.0) * (frame.longest_label() + 1) as f64;
         let cell = if cell >= CELL_IN_STRIP { cell.max(widest_label.ceil()) } else { cell };
         let steps_off = matches!(frame.fault, Some(Fault::Step(_, to)) if !frame.holds(to));
         Self {
@@ -139,7 +141,7 @@ fn labels(frame: &Frame, scale: Scale) -> String {
 fn label(frame: &Frame, scale: Scale, place: Place, cell: &Cell) -> String {
     let (x, y) = scale.centre(place);
     let size = (scale.cell / 2.0).clamp(10.0, if frame.longest_label() > 1 { 15.0 } else { 18.0 });
-    let text = ink::text((x, y), size, if cell.role == Role::Wall { FLOOR } else { INK }, &cell.label);
+    let text = style::text((x, y), size, if cell.role == Role::Wall { FLOOR } else { INK }, &cell.label);
     if !frame.route.contains(&place) {
         return text;
     }
@@ -159,7 +161,7 @@ fn mark(scale: Scale, place: Place, cell: &Cell) -> String {
          stroke=\"{colour}\"/>\n{}",
         x - radius,
         y - radius,
-        ink::text((x, y), radius * 1.3, colour, &cell.label),
+        style::text((x, y), radius * 1.3, colour, &cell.label),
         side = 2.0 * radius,
     )
 }
@@ -193,5 +195,5 @@ fn bad_step(frame: &Frame, scale: Scale) -> String {
 
 fn fault_mark(frame: &Frame, scale: Scale) -> String {
     let radius = (scale.mark() * 0.75).max(LEAST_MARK);
-    place_of_cross(frame, scale).map(|point| ink::cross(point, radius)).unwrap_or_default()
+    place_of_cross(frame, scale).map(|point| style::cross(point, radius)).unwrap_or_default()
 }

@@ -4,18 +4,16 @@
 //! no style sheet, script or id, so any number of them can be inlined under a strict CSP.
 
 mod grid;
-mod ink;
 mod paths;
 pub mod scene;
 mod search;
+mod style;
 mod vessels;
 
 use anyhow::Result;
 
-use self::ink::{Clock, Drawing, FAULT, INK, PAPER, RULE};
 use self::scene::{Fault, Frame};
-use crate::judge::{TestResult, Tools};
-use crate::problem::Verdict;
+use self::style::{Clock, Drawing, FAULT, INK, PAPER, RULE};
 
 const MARGIN: f64 = 14.0;
 const GAP: f64 = 14.0;
@@ -35,25 +33,17 @@ pub fn animation(scene: &str) -> Result<String> {
     Ok(draw(&scene::parse(scene)?, true))
 }
 
-/// The scene of a wrong answer. An output that was cut short would seem wrong in another way.
-pub fn scene_of(tools: &Tools, result: &TestResult) -> Option<String> {
-    let seen = result.evidence.as_ref().filter(|seen| seen.input.complete && seen.output.complete)?;
-    let has_answer =
-        matches!(result.verdict, Verdict::Wa | Verdict::Ac) && !seen.output.text.trim().is_empty();
-    has_answer.then(|| tools.scene(&seen.input.text, &seen.output.text))?
-}
-
 fn draw(frames: &[Frame], animated: bool) -> String {
     let (picture, note) = match frames {
         [frame] => (one(frame, true, animated), frame.caption.as_str()),
         _ => (strip(frames, animated), frames.last().map_or("", |last| last.split_caption().1)),
     };
-    let inner = picture.width.max(CAPTION_WIDTH.min(ink::width_of(note, FONT)));
+    let inner = picture.width.max(CAPTION_WIDTH.min(style::width_of(note, FONT)));
     let colour = if frames.iter().any(|frame| frame.fault.is_some()) { FAULT } else { INK };
     let caption = paragraph(note, inner, colour);
     let (width, height) =
         ((inner + 2.0 * MARGIN).ceil(), (picture.height + caption.height + 2.0 * MARGIN).ceil());
-    let title = ink::escape(if note.is_empty() { "a picture of the input" } else { note });
+    let title = style::escape(if note.is_empty() { "a picture of the input" } else { note });
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"system-ui, sans-serif\" \
@@ -75,7 +65,7 @@ fn one(frame: &Frame, alone: bool, animated: bool) -> Drawing {
              stroke-width=\"2\" stroke-dasharray=\"6 3\"/>\n{}",
             drawing.width + 8.0,
             drawing.height + 8.0,
-            ink::cross((drawing.width + 2.0, -2.0), 9.0),
+            style::cross((drawing.width + 2.0, -2.0), 9.0),
         );
     }
     drawing
@@ -85,7 +75,7 @@ fn one(frame: &Frame, alone: bool, animated: bool) -> Drawing {
 fn strip(frames: &[Frame], animated: bool) -> Drawing {
     let drawings: Vec<Drawing> = frames.iter().map(|frame| one(frame, false, false)).collect();
     let headings = frames.iter().map(|frame| frame.split_caption().0);
-    let widest_heading = headings.clone().map(|heading| ink::width_of(heading, FONT)).fold(0.0, f64::max);
+    let widest_heading = headings.clone().map(|heading| style::width_of(heading, FONT)).fold(0.0, f64::max);
     let width =
         drawings.iter().map(|drawing| drawing.width).fold(widest_heading.min(CAPTION_WIDTH), f64::max);
     let captions: Vec<Drawing> = headings.map(|heading| paragraph(heading, width, INK)).collect();
@@ -105,11 +95,11 @@ fn strip(frames: &[Frame], animated: bool) -> Drawing {
 }
 
 fn paragraph(words: &str, width: f64, colour: &str) -> Drawing {
-    let columns = (width / ink::width_of("n", FONT)).round() as usize;
+    let columns = (width / style::width_of("n", FONT)).round() as usize;
     let mut drawing = Drawing { width, height: 0.0, body: String::new() };
     for line in textwrap::wrap(words, columns).iter().filter(|line| !line.is_empty()) {
         drawing.height += LINE;
-        drawing.body += &ink::text((width / 2.0, drawing.height - FONT / 4.0), FONT, colour, line);
+        drawing.body += &style::text((width / 2.0, drawing.height - FONT / 4.0), FONT, colour, line);
     }
     drawing.height += if words.is_empty() { 0.0 } else { FONT / 4.0 };
     drawing

@@ -52,6 +52,7 @@ pub struct Frame {
     pub caption: String,
     cells: Vec<Cell>,
     pub levels: Vec<Level>,
+    pub target: Option<usize>,
     pub waves: Vec<Vec<Place>>,
     pub route: Vec<Place>,
     pub fault: Option<Fault>,
@@ -89,6 +90,7 @@ impl Frame {
         match shape {
             "cell" => self.add_cell(fields)?,
             "level" => self.add_level(fields)?,
+            "target" => self.target = Some(*numbers(fields)?.first().context("a target takes a number")?),
             "wave" => self.waves.push(self.places(fields)?),
             "route" => self.route = self.places(fields)?,
             "fault" => self.fault = Some(self.fault_at(fields)?),

@@ -1,9 +1,9 @@
 //! The search spreading over a grid in waves, and then its route traced back.
 
 use super::grid::Scale;
-use super::ink::{self, Clock, FLOOR, FRONTIER, VISITED, WALL};
 use super::paths::Runs;
 use super::scene::{Frame, Role};
+use super::style::{self, Clock, FLOOR, FRONTIER, VISITED, WALL};
 
 /// Waves are joined into this many beats at most, which keeps a large picture small.
 const MOST_BEATS: usize = 60;
@@ -62,7 +62,7 @@ impl Timing {
                 let (x, y) = scale.centre(place);
                 let corner = (x - scale.cell * 0.28, y - scale.cell * 0.3);
                 beats[self.beat_of(frame, wave)] +=
-                    &ink::text(corner, scale.cell * 0.27, WALL, &wave.to_string());
+                    &style::text(corner, scale.cell * 0.27, WALL, &wave.to_string());
             }
         }
         beats.iter().enumerate().map(|(beat, numbers)| self.from(self.second_of(beat), numbers)).collect()

@@ -7,15 +7,15 @@ use similar::{ChangeTag, TextDiff};
 use super::picture::picture;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARN, paint};
 use crate::files::text;
-use crate::judge::{Evidence, Excerpt, TestResult, Tools};
+use crate::judge::{Evidence, Excerpt, TestResult};
 use crate::problem::Verdict;
-use crate::report::picture::scene_of;
 
 const LINES: usize = 20;
 const SMALL_INPUT_LINES: usize = 40;
 const DIFF_TIME: Duration = Duration::from_millis(200);
 
-pub fn failure(tools: &Tools, test: &TestResult) -> String {
+/// `scene` is the model's picture of the run.
+pub fn failure(test: &TestResult, scene: Option<&str>) -> String {
     let verdict = paint(style::of_verdict(test.verdict), test.verdict.code());
     let mut shown =
         format!("{verdict} on {}: {}\n", paint(STRONG, &test.name), text::printable(&test.message));
@@ -23,7 +23,10 @@ pub fn failure(tools: &Tools, test: &TestResult) -> String {
         shown += &format!("{} {}\n", paint(WARN, "hint:"), text::printable(hint));
     }
     shown.extend(test.evidence.as_ref().map(|seen| evidence(seen, test.verdict)));
-    shown.extend(scene_of(tools, test).and_then(|scene| picture(&scene)));
+    let is_answer = |seen: &Evidence| seen.output.complete && !seen.output.text.trim().is_empty();
+    if matches!(test.verdict, Verdict::Wa | Verdict::Ac) && test.evidence.as_deref().is_some_and(is_answer) {
+        shown.extend(scene.and_then(picture));
+    }
     shown
 }
 
@@ -54,7 +57,7 @@ fn evidence(seen: &Evidence, verdict: Verdict) -> String {
     {
         shown += &seen.unique.then(|| diff(&seen.expected, &seen.output)).flatten().unwrap_or_else(|| {
             let heading = if seen.unique { "expected" } else { "a right output" };
-            style::block("output", &seen.output.text, LINES)
+            style::block("output", &text::visible(&seen.output.text), LINES)
                 + &style::block(heading, &seen.expected.text, LINES)
         });
     }
@@ -97,7 +100,10 @@ fn diff(expected: &Excerpt, output: &Excerpt) -> Option<String> {
             if printed[kind] <= LINES / 2 && shown.lines().count() <= 2 * LINES {
                 shown += &format!(
                     "  {}\n",
-                    paint(style, &format!("{mark} {}", text::shorten(change.value(), 160)))
+                    paint(
+                        style,
+                        &format!("{mark} {}", text::visible_line(&text::shorten(change.value(), 160)))
+                    )
                 );
             }
         }

@@ -5,12 +5,12 @@ use bytesize::ByteSize;
 use super::failure;
 use super::style::{self, FAINT, WARN, paint};
 use crate::files::text;
-use crate::judge::{GroupResult, Judgement, Ruling, Tools};
+use crate::judge::{GroupResult, Judgement, Ruling};
 use crate::problem::{Test, Verdict};
 
 const LOG_LINES: usize = 60;
 
-pub fn judgement(tools: &Tools, judgement: &Judgement) -> String {
+pub fn judgement(judgement: &Judgement, scene: Option<&str>) -> String {
     let mut parts = Vec::new();
     if !judgement.notes.is_empty() {
         let note = |note: &String| format!("{} {}\n", paint(WARN, "note:"), text::printable_line(note));
@@ -23,7 +23,7 @@ pub fn judgement(tools: &Tools, judgement: &Judgement) -> String {
         parts.push(table(judgement));
     }
     if let Some(test) = judgement.first_failure().filter(|test| test.verdict != Verdict::Je) {
-        parts.push(failure(tools, test));
+        parts.push(failure(test, scene));
     }
     parts.push(closing_line(judgement));
     parts.join("\n")

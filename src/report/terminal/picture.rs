@@ -179,7 +179,8 @@ fn levels(frames: &[Frame]) -> Vec<String> {
         let mark = frame.fault.map(|_| paint(BAD, "  <- it goes wrong here")).unwrap_or_default();
         format!("{:width$}{bars}{mark}", frame.split_caption().0)
     };
-    frames.iter().map(line).collect()
+    let target = frames.iter().find_map(|frame| frame.target).map(|target| format!("target: {target}"));
+    target.into_iter().chain(frames.iter().map(line)).collect()
 }
 
 fn bar(&Level { value, capacity, .. }: &Level, largest: usize) -> String {

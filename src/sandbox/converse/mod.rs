@@ -29,7 +29,7 @@ pub fn hold(
     (program_helper, program): (&mut Helper, &Request),
     (interactor_helper, interactor): (&mut Helper, &Request),
     accepting: &[i32],
-) -> Result<Conversation> {
+) -> Result<(Conversation, bool)> {
     let (program_stdin, to_program) = pipe()?;
     let (from_program, program_stdout) = pipe()?;
     let (interactor_stdin, to_interactor) = pipe()?;
@@ -234,16 +234,22 @@ impl Table<'_> {
         }
     }
 
-    fn conclude(mut self) -> Result<Conversation> {
+    /// With whether a shutdown may have ended either side. One that was killed may have been stopped from here.
+    fn conclude(mut self) -> Result<(Conversation, bool)> {
+        let may_be_interrupted = [&self.program.report, &self.interactor.report]
+            .into_iter()
+            .flatten()
+            .any(|it| it.was_signalled || it.may_be_interrupted() && it.end != End::Signalled(libc::SIGKILL));
         let program = self.program.into_outcome(&mut self.transcript)?;
         let interactor = self.interactor.into_outcome(&mut self.transcript)?;
         let deadlocked = self.deadlocked && program.end == End::WallLimit;
-        Ok(Conversation {
+        let conversation = Conversation {
             program,
             interactor,
             interactor_ended_first: !self.interactor_shown_end && !deadlocked,
             deadlocked,
             transcript: self.transcript.finish(),
-        })
+        };
+        Ok((conversation, may_be_interrupted))
     }
 }

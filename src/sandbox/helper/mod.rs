@@ -86,6 +86,7 @@ fn serve(level: Option<Isolation>, judge: &UnixStream) -> Result<std::convert::I
             .map_err(|_| anyhow!("a job came without its streams"))?
             .map(File::from);
         let report = runner.run(Run { job: &job, stdin, stdout, judge })?;
+        let report = Report { was_signalled: take_held_signals(), ..report };
         protocol::send(judge, &Reply::Done(report), &[])?;
     }
 }
@@ -110,6 +111,24 @@ fn hold_signals(how: libc::c_int) {
             libc::sigaddset(&mut signals, signal);
         }
         libc::sigprocmask(how, &signals, std::ptr::null_mut());
+    }
+}
+
+/// Whether a signal that asks a process to end has come since the last call.
+fn take_held_signals() -> bool {
+    // SAFETY: the set is filled before it is read. Ignoring a signal discards it, and no handler is replaced.
+    unsafe {
+        let mut pending = std::mem::zeroed();
+        libc::sigpending(&mut pending);
+        let mut any = false;
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGTERM] {
+            if libc::sigismember(&pending, signal) == 1 {
+                libc::signal(signal, libc::SIG_IGN);
+                libc::signal(signal, libc::SIG_DFL);
+                any = true;
+            }
+        }
+        any
     }
 }
 

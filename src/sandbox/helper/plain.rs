@@ -81,7 +81,7 @@ impl Runner for Plain {
         if end != End::Exited(0) {
             streams::ensure_room(self.scratch.path())?;
         }
-        Ok(Report { end, cpu, wall, memory, stderr: stderr.finish() })
+        Ok(Report { end, cpu, wall, memory, stderr: stderr.finish(), was_signalled: false })
     }
 }
 

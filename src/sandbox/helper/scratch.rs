@@ -47,7 +47,7 @@ pub fn private_folder() -> Result<TempDir> {
     // The kernel reports open files by their real paths.
     let parent = std::env::temp_dir().canonicalize();
     tempfile::Builder::new()
-        .prefix("minos-run-")
+        .prefix(&format!("minos-run-{}", crate::files::random_name()))
         .permissions(Permissions::from_mode(0o700))
         .tempdir_in(parent.with_context(no_temporary_file)?)
         .with_context(no_temporary_file)

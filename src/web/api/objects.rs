@@ -139,7 +139,7 @@ impl<'a> View<'a> {
                 "label": column.label,
                 "name": column.title,
                 "ordinal": ordinal,
-                "time_limit": seconds(problem.prepared.time_limit.as_secs_f64() * 1000.0),
+                "time_limit": seconds(problem.snapshot.time_limit.as_secs_f64() * 1000.0),
                 "test_data_count": problem.problem().tests.len(),
             });
             if round.scoring == Scoring::Ioi {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Cursor;
+use std::path::PathBuf;
 
 use axum::Extension;
 use axum::body::Body;
@@ -14,9 +15,12 @@ use tokio_util::io::ReaderStream;
 use super::Visit;
 use crate::contest::{Contest, Refusal, Sources};
 use crate::files::archive::{self, NamedFile};
+use crate::files::{self, MIB};
+use crate::judge::Sample;
 use crate::web::App;
 use crate::web::failure::Reply;
 
+const ATTACHMENT_LIMIT: u64 = 256 * MIB;
 const ZIP: &str = "application/zip";
 /// A package's SVG may hold a script, which must not run as one of our pages.
 const PICTURE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
@@ -58,11 +62,34 @@ pub async fn samples(
     Path(problem): Path<String>,
 ) -> Reply {
     let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
-    let files = (1..).zip(&problem.samples).flat_map(|(number, sample)| {
-        [("in", &sample.input), ("ans", &sample.output)]
-            .map(|(extension, text)| NamedFile::new(format!("{number}.{extension}"), text.as_str()))
-    });
-    Ok(zipped(&format!("{}-samples", problem.id), files.collect())?)
+    app.blocking(move |_| {
+        let mut files = Vec::new();
+        for (number, Sample { whole, .. }) in (1..).zip(&problem.samples) {
+            for (extension, data) in [("in", &whole.input), ("ans", &whole.answer)] {
+                files.push(NamedFile::new(
+                    format!("{number}.{extension}"),
+                    problem.snapshot.reading(|_| data.read())?,
+                ));
+            }
+        }
+        zipped(&format!("{}-samples", problem.id), files)
+    })
+    .await
+}
+
+pub async fn attachments(
+    State(app): State<App>,
+    Extension(visitor): Visit,
+    Path(problem): Path<String>,
+) -> Reply {
+    let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
+    app.blocking(move |_| {
+        let read =
+            |(name, path): &(String, PathBuf)| Ok(NamedFile::new(name, files::read(path, ATTACHMENT_LIMIT)?));
+        let files = problem.problem().attachments.iter().map(read).collect::<anyhow::Result<_>>()?;
+        zipped(&format!("{}-attachments", problem.id), files)
+    })
+    .await
 }
 
 pub async fn source(State(app): State<App>, Extension(visitor): Visit, Path(id): Path<i64>) -> Reply {

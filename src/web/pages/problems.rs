@@ -43,7 +43,7 @@ struct Entry {
 
 fn limits_of(problem: &ContestProblem) -> String {
     let memory = problem.problem().limits.memory >> 20;
-    format!("{} s · {memory} MiB", points(problem.prepared.time_limit.as_secs_f64()))
+    format!("{} s · {memory} MiB", points(problem.snapshot.time_limit.as_secs_f64()))
 }
 
 /// The visitor's submissions for a problem, the oldest first.
@@ -106,7 +106,7 @@ struct Statement<'a> {
     problem: &'a ContestProblem,
     limits: String,
     /// The languages that get more time, in words.
-    allowances: String,
+    time_multipliers: String,
     translation: Option<&'a Translation>,
     languages: Vec<&'a Language>,
     /// The language of the visitor's last submission.
@@ -163,7 +163,7 @@ fn statement(contest: &Contest, visitor: &Visitor, name: &str, lang: Option<&str
         columns: round.columns.clone(),
         problem: &problem,
         limits: limits_of(&problem),
-        allowances: allowances(&problem, &languages),
+        time_multipliers: time_multipliers(&problem, &languages),
         translation: chosen.or(problem.translations.first()),
         languages,
         usual_language: last.map(|it| it.language.clone()).unwrap_or_default(),
@@ -171,31 +171,28 @@ fn statement(contest: &Contest, visitor: &Visitor, name: &str, lang: Option<&str
         recent: recent.map(|it| Line::of(contest, &state, it)).collect(),
         trial: None,
     };
-    // Drawing a run may start a program, and nothing should wait for that.
     drop(state);
-    page(&Statement { trial: trial.map(|trial| TrialShown::of(trial, &problem)), ..statement })
+    page(&Statement { trial: trial.map(TrialShown::of), ..statement })
 }
 
-fn allowances(problem: &ContestProblem, languages: &[&Language]) -> String {
+fn time_multipliers(problem: &ContestProblem, languages: &[&Language]) -> String {
     let longer = languages.iter().filter_map(|language| {
-        let limit = problem.prepared.time_limit_for(&language.id).ok()?;
-        (limit != problem.prepared.time_limit)
+        let limit = problem.snapshot.time_limit_for(&language.id).ok()?;
+        (limit != problem.snapshot.time_limit)
             .then(|| format!("{} {} s", language.name, points(limit.as_secs_f64())))
     });
     longer.collect::<Vec<_>>().join(", ")
 }
 
 impl TrialShown {
-    fn of(trial: Trial, problem: &ContestProblem) -> Self {
+    fn of(trial: Trial) -> Self {
         let done = trial.result.is_some();
-        let (results, log) = match trial.result.unwrap_or(Ok(Vec::new())) {
-            Ok(results) => (results, String::new()),
-            Err(log) => (Vec::new(), log),
+        let run = if trial.own_input { Run::unchecked } else { Run::told };
+        let (runs, log) = match trial.result {
+            Some(Ok(results)) => (results.iter().map(run).collect(), String::new()),
+            Some(Err(log)) => (Vec::new(), log),
+            None => Default::default(),
         };
-        let run = |it| {
-            if trial.own_input { Run::unchecked(it) } else { Run::of(it, Some(&problem.prepared.tools)) }
-        };
-        let runs = results.iter().map(run).collect();
         Self { done, log, runs }
     }
 }

@@ -3,7 +3,7 @@
 pub use crate::contest::date;
 use crate::contest::scoreboard::points;
 use crate::contest::{Millis, Outcome, Schedule, Scoring};
-use crate::judge::{TestResult, Tools};
+use crate::judge::{Exhibit, TestResult, TestView};
 use crate::problem::Verdict;
 use crate::report::failure;
 
@@ -59,7 +59,7 @@ impl Badge {
     }
 }
 
-/// One test's run, which is given here only what the viewer may see.
+/// One test's run.
 pub struct Run {
     pub name: String,
     pub badge: Badge,
@@ -72,29 +72,41 @@ pub struct Run {
 }
 
 impl Run {
-    /// A run on a contestant's own input. A picture would check the output, as no trial may.
-    pub fn unchecked(result: &TestResult) -> Self {
-        let run = Self {
-            name: "Your input".into(),
-            story: failure::html_undrawn(result),
-            ..Self::of(result, None)
-        };
+    /// A run on a contestant's own input.
+    pub fn unchecked(result: &Exhibit) -> Self {
+        let run = Self { name: "Your input".into(), ..Self::told(result) };
         match result.verdict {
             Verdict::Ac => Self { badge: Badge { class: "", text: "Ran; output not checked".into() }, ..run },
             _ => run,
         }
     }
 
-    pub fn of(result: &TestResult, tools: Option<&Tools>) -> Self {
+    pub fn told(result: &Exhibit) -> Self {
         let has_story =
             result.evidence.is_some() || (result.verdict != Verdict::Ac && !result.message.is_empty());
+        Self {
+            story: if has_story { failure::html(result) } else { String::new() },
+            ..Self::row(result, true)
+        }
+    }
+
+    pub fn untold(result: TestView, is_exact: bool) -> Self {
+        Self::row(&result, is_exact)
+    }
+
+    fn row(result: &TestResult, is_exact: bool) -> Self {
+        let bound = if result.verdict == Verdict::Tle { "over" } else { "under" };
         Self {
             name: result.name.clone(),
             badge: Badge::of_verdict(result.verdict),
             public: result.public,
-            time: format!("{:.0} ms", result.cpu_ms),
-            memory: format!("{:.1} MiB", result.memory_kib as f64 / 1024.0),
-            story: tools.filter(|_| has_story).map(|tools| failure::html(tools, result)).unwrap_or_default(),
+            time: format!("{} {:.0} ms", if is_exact { "" } else { bound }, result.cpu_ms).trim().to_owned(),
+            memory: if is_exact {
+                format!("{:.1} MiB", result.memory_kib as f64 / 1024.0)
+            } else {
+                "–".into()
+            },
+            story: String::new(),
             jury_message: result.jury_message.clone(),
         }
     }

@@ -11,7 +11,7 @@ use super::{Frame, Visit, go_to, page};
 use crate::contest::scoreboard::{Column, points};
 use crate::contest::{self, Contest, Detail, Explanation, Scoring, Submitted};
 use crate::files::text;
-use crate::judge::Judgement;
+use crate::judge::StudentView;
 use crate::language::Source;
 use crate::problem::Verdict;
 use crate::web::App;
@@ -102,13 +102,14 @@ pub async fn list(Extension(visitor): Visit, Query(filter): Query<Filter>) -> Re
 struct One {
     frame: Frame,
     line: Line,
-    judgement: Option<Judgement>,
+    judgement: Option<StudentView>,
     shows_groups: bool,
     /// Whether the reasons wait for the end of the contest.
     withheld: bool,
     failure: Option<Run>,
     runs: Vec<Run>,
     searching: bool,
+    searched_in_vain: bool,
     counterexample: Option<Run>,
     /// Names and texts.
     files: Vec<(String, String)>,
@@ -119,29 +120,34 @@ pub async fn show(State(app): State<App>, Extension(visitor): Visit, Path(id): P
 }
 
 fn one(contest: &Contest, visitor: &Visitor, id: i64) -> Reply {
-    let Detail { submitted, source, judgement } = contest.detail(id, visitor.signed_in()?)?;
+    let Detail { submitted, source, judgement, access } = contest.detail(id, visitor.signed_in()?)?;
     let explains = visitor.is_admin() || contest.explains();
     let problem = contest.state().problem_with_id(&submitted.problem);
-    let tools = problem.as_ref().map(|problem| &problem.prepared.tools);
+    let snapshot = problem.as_ref().map(|problem| &problem.snapshot);
+    let run = |test, is_told: bool| match snapshot.filter(|_| is_told) {
+        Some(snapshot) => Run::told(&snapshot.exhibit(test)),
+        None => Run::untold(test, access.shows(&test)),
+    };
     let explanation = if explains { contest.explanation(&submitted)? } else { Explanation::None };
     let rejected =
         judgement.as_ref().filter(|it| !matches!(it.verdict, Verdict::Ce | Verdict::Je) && !it.is_solved());
-    let tests = judgement.iter().flat_map(|judgement| &judgement.tests);
+    let tests = judgement.iter().flat_map(StudentView::runs);
     let line = Line::of(contest, &contest.state(), &submitted);
     page(&One {
         frame: Frame::new(visitor, format!("Submission {id}")),
         line,
         shows_groups: contest.plan.scoring == Scoring::Ioi,
         withheld: !explains && rejected.is_some(),
-        failure: rejected.and_then(Judgement::first_failure).map(|test| Run::of(test, tools)),
-        runs: tests.map(|test| Run::of(test, tools.filter(|_| visitor.is_admin()))).collect(),
+        failure: rejected.and_then(StudentView::failed_run).map(|test| run(test, true)),
+        runs: tests.map(|test| run(test, visitor.is_admin())).collect(),
         searching: matches!(explanation, Explanation::Searching),
+        searched_in_vain: matches!(explanation, Explanation::NothingFound),
         counterexample: match explanation {
-            Explanation::Found(found) => Some(Run::of(&found.result, tools)),
+            Explanation::Found(found) => snapshot.map(|it| Run::told(&it.exhibit_found(&found, access))),
             _ => None,
         },
         files: texts(&source),
-        judgement,
+        judgement: judgement.clone(),
     })
 }
 

@@ -78,6 +78,7 @@ impl Walls for Namespaces {
         })?;
         let root = self.roots.current_mut();
         root.lend(&View::of_files(job)?)?;
+        root.redirect_tmp()?;
         root.provide_scratch(Room::allowed(job))
     }
 

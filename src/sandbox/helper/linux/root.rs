@@ -103,6 +103,11 @@ impl Root {
         Ok(())
     }
 
+    /// Makes `/tmp` the run's own scratch folder, unless something that it was lent lies below `/tmp`.
+    pub fn redirect_tmp(&mut self) -> io::Result<()> {
+        self.make(Path::new("/tmp"), |link| symlink(HOME, link))
+    }
+
     fn cover(&mut self, path: &Path, source: &Path) -> io::Result<()> {
         if path.is_dir() {
             self.make(path, create_folder)?;

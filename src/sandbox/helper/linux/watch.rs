@@ -61,6 +61,7 @@ impl Watch<'_> {
             wall: self.meter.wall,
             memory: self.meter.memory,
             stderr: self.stderr.finish(),
+            was_signalled: false,
         })
     }
 

@@ -2,22 +2,22 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use async_nats::jetstream::{AckKind, Message};
+use parking_lot::Mutex;
 use tokio::sync::{RwLock, watch};
 use tokio::time::sleep;
 
 use super::broker::Broker;
 use super::wire::{self, Job, Order, Permit, Report, Request, encode};
-use super::{BEAT, RUNTIME, parcel};
-use crate::files::cache::Key;
+use super::{BEAT, RUNTIME};
+use crate::files::cache::{Entry, Key};
 use crate::files::{self, GIB, text};
-use crate::judge::{Judge, Prepared};
+use crate::judge::{Judge, Snapshot};
 use crate::problem;
-use crate::queue::lock;
 use crate::queue::machine::Machine;
 use crate::queue::task::Answer;
 
@@ -27,22 +27,22 @@ const READY_PROBLEMS: usize = 32;
 const REPORT_TRIES: usize = 3;
 const ORDER_FILE: &str = "order.json";
 
-pub struct Bench {
+pub struct Runner {
     pub broker: Broker,
     pub machine: Machine,
     judge: Judge,
     /// By hash, the last used first.
-    problems: Mutex<VecDeque<(String, Prepared)>>,
+    problems: Mutex<VecDeque<(String, Snapshot)>>,
     /// Held for writing by a job that has to run alone.
-    floor: RwLock<()>,
+    exclusive: RwLock<()>,
 }
 
-impl Bench {
+impl Runner {
     pub fn new(judge: Judge, broker: Broker, machine: Machine) -> Self {
-        Self { broker, machine, judge, problems: Mutex::default(), floor: RwLock::default() }
+        Self { broker, machine, judge, problems: Mutex::default(), exclusive: RwLock::default() }
     }
 
-    pub async fn attend(self: &Arc<Self>, message: Message, mut stop: watch::Receiver<bool>) {
+    pub async fn run_job(self: &Arc<Self>, message: Message, mut stop: watch::Receiver<bool>) {
         let show_progress = async {
             loop {
                 sleep(BEAT).await;
@@ -64,34 +64,34 @@ impl Bench {
     /// A job that is dropped here and still wanted is published again by its server.
     async fn carry_out(self: &Arc<Self>, job: &[u8]) {
         let Ok(job) = serde_json::from_slice::<Job>(job) else { return };
-        let shared = self.floor.read().await;
+        let shared = self.exclusive.read().await;
         let _alone = match self.claim(&job, false).await {
             Permit::Drop => return,
             Permit::Go => None,
             Permit::OnlyAlone => {
                 drop(shared);
-                let alone = self.floor.write().await;
+                let alone = self.exclusive.write().await;
                 if self.claim(&job, true).await != Permit::Go {
                     return;
                 }
                 Some(alone)
             }
         };
-        let (bench, number, desk) = (Arc::clone(self), job.number, wire::desk_of(&job.server));
-        let report = tokio::task::spawn_blocking(move || bench.run(&job)).await;
-        let report = report.unwrap_or_else(|_| Report::Fault("the worker crashed; see its log".into()));
-        if let Err(cause) = self.deliver(desk, number, report).await {
+        let (runner, number, inbox) = (Arc::clone(self), job.number, wire::inbox_of(&job.server));
+        let report = tokio::task::spawn_blocking(move || runner.run(&job)).await;
+        let report = report.unwrap_or_else(|_| Report::machine_fault("the worker crashed; see its log"));
+        if let Err(cause) = self.deliver(inbox, number, report).await {
             tracing::warn!("job {number}: its server did not take the result: {cause:#}");
         }
     }
 
     async fn claim(&self, job: &Job, alone: bool) -> Permit {
         let claim = Request::Claim { number: job.number, worker: self.machine.id.clone(), alone };
-        let reply = self.broker.client.request(wire::desk_of(&job.server), encode(&claim).into()).await;
+        let reply = self.broker.client.request(wire::inbox_of(&job.server), encode(&claim).into()).await;
         reply.ok().and_then(|reply| serde_json::from_slice(&reply.payload).ok()).unwrap_or(Permit::Drop)
     }
 
-    async fn deliver(&self, desk: String, number: u64, report: Report) -> Result<()> {
+    async fn deliver(&self, inbox: String, number: u64, report: Report) -> Result<()> {
         let (in_full, request) =
             (encode(&report), encode(&Request::Report { number, report: report.into() }));
         let send = async || -> Result<()> {
@@ -100,7 +100,7 @@ impl Bench {
                 let report = Report::Stored(self.broker.put_bytes(&in_full).await?).into();
                 request = encode(&Request::Report { number, report });
             }
-            Ok(self.broker.client.request(desk.clone(), request.into()).await.map(drop)?)
+            Ok(self.broker.client.request(inbox.clone(), request.into()).await.map(drop)?)
         };
         let mut tries = 0;
         loop {
@@ -115,7 +115,7 @@ impl Bench {
         }
     }
 
-    fn run(&self, job: &Job) -> Report {
+    fn run(self: &Arc<Self>, job: &Job) -> Report {
         let (number, started) = (job.number, Instant::now());
         let (problem, order) =
             match self.problem(&job.problem).and_then(|it| Ok((it, self.order(&job.order)?))) {
@@ -128,46 +128,38 @@ impl Bench {
                     ));
                 }
             };
-        let what = text::printable_line(&format!("{} on {}", order.language, problem.problem().name));
+        let what = text::printable_line(&format!("{} on {}", order.program.language, problem.problem().name));
         tracing::info!("job {number} started: {what}");
-        let mut answer = self.perform(Prepared { time_limit: order.time_limit, ..problem }, &order);
+        let mut answer =
+            order.task.perform(&self.judge, &problem.with_time_limit(order.time_limit), &order.program);
         if let Ok(Answer::Judged(judgement)) = &mut answer
             && let Some(error) = &mut judgement.error
         {
             *error = format!("on worker {}: {error}", self.machine.name);
-            // A checker that failed to build is then tried afresh.
-            lock(&self.problems).retain(|(hash, _)| *hash != job.problem);
         }
         tracing::info!("job {number} ended after {:.2?}", started.elapsed());
         answer.into()
     }
 
-    fn perform(&self, problem: Prepared, order: &Order) -> Result<Answer> {
-        let mut submission = order.submission()?;
-        if !self.judge.languages().examine(&submission).is_ok_and(|it| it.language == order.language) {
-            submission.language = Some(order.language.clone());
-        }
-        order.task.perform(&self.judge, &problem, &submission)
-    }
-
-    fn problem(&self, hash: &str) -> Result<Prepared> {
-        let ready = lock(&self.problems).iter().find(|(known, _)| known == hash).map(|(_, it)| it.clone());
-        let problem = ready.map_or_else(|| self.unpack(hash), Ok)?;
-        let mut problems = lock(&self.problems);
+    fn problem(self: &Arc<Self>, hash: &str) -> Result<Snapshot> {
+        let ready = self.problems.lock().iter().find(|(known, _)| known == hash).map(|(_, it)| it.clone());
+        let (runner, wanted) = (Arc::downgrade(self), hash.to_owned());
+        let fetch = move || runner.upgrade().context("the worker is stopping")?.unpack(&wanted);
+        let problem = ready.map_or_else(|| Snapshot::received(&self.judge, fetch), Ok)?;
+        let mut problems = self.problems.lock();
         problems.retain(|(known, _)| known != hash);
         problems.push_front((hash.to_owned(), problem.clone()));
         problems.truncate(READY_PROBLEMS);
         Ok(problem)
     }
 
-    fn unpack(&self, hash: &str) -> Result<Prepared> {
+    fn unpack(&self, hash: &str) -> Result<Entry> {
         let cache = self.judge.cache();
-        let unpacked = cache.get_or_make("parcel", &Key::new().with(hash), |folder| {
+        cache.get_or_make("received", &Key::new().with(hash), |folder| {
             let scratch = cache.scratch()?;
             let zip = scratch.path().join("download");
             self.download(hash, &zip).and_then(|()| problem::extract(&zip, folder))
-        })?;
-        parcel::open(&self.judge, unpacked)
+        })
     }
 
     fn order(&self, hash: &str) -> Result<Order> {

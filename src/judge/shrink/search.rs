@@ -8,10 +8,10 @@ use anyhow::Result;
 use super::Progress;
 use super::inputs::{Draw, Inputs};
 use super::trial::{Candidate, Failure, Trials};
-use crate::judge::map_in_parallel;
+use crate::base::parallel::map_in_parallel;
 use crate::problem::Verdict;
 
-// Each stage ends when this share of the budget is spent. What the hunt leaves is for shrinking.
+// Each stage ends when this share of the budget is spent. What the search leaves is for shrinking.
 const SHARE_FOR_SAMPLES: f64 = 0.15;
 const SHARE_FOR_CALLS: f64 = 0.3;
 const SHARE_FOR_FRESH: f64 = 0.5;
@@ -26,7 +26,7 @@ const DRAWS_FOR_MORE: usize = 60;
 /// After this many draws in a row with nothing new, the generator has no more to give.
 const MOST_STALE_DRAWS: usize = 200;
 
-pub struct Hunt<'a> {
+pub struct Searcher<'a> {
     trials: &'a Trials<'a>,
     inputs: Inputs<'a>,
     /// Each draw, with the share of the budget after which it is passed over.
@@ -35,7 +35,7 @@ pub struct Hunt<'a> {
     patience: Duration,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> Searcher<'a> {
     pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
         let mut inputs = Inputs::new(trials)?;
         let (small_tests, large_tests) = inputs.tests();

@@ -10,7 +10,7 @@ use super::wire::{Lane, Permit, Report};
 const MOST_DEATHS: u32 = 3;
 
 #[derive(Default)]
-pub struct Desk {
+pub struct InFlight {
     jobs: HashMap<u64, Open>,
     last_number: u64,
     /// How often a worker went silent with a job in hand.
@@ -25,7 +25,7 @@ struct Open {
     reports: UnboundedSender<Report>,
 }
 
-impl Desk {
+impl InFlight {
     pub fn open(&mut self, lane: Lane, alone: bool) -> (u64, UnboundedReceiver<Report>) {
         let (reports, receiver) = unbounded_channel();
         self.last_number += 1;
@@ -61,7 +61,7 @@ impl Desk {
         if job.deaths >= MOST_DEATHS {
             let why =
                 format!("{MOST_DEATHS} workers died while judging this; see their logs, and judge it again");
-            self.report(number, Report::Fault(why));
+            self.report(number, Report::machine_fault(why));
             return Permit::Drop;
         }
         if job.alone && !alone {
@@ -96,26 +96,26 @@ mod tests {
 
     #[test]
     fn only_deaths_count_against_a_job() {
-        let mut desk = Desk::default();
-        let (number, mut reports) = desk.open(lane(), false);
+        let mut in_flight = InFlight::default();
+        let (number, mut reports) = in_flight.open(lane(), false);
         for worker in ["a", "b", "c", "d"] {
-            assert_eq!(desk.claim(number, worker.into(), false, |_| true), Permit::Go);
+            assert_eq!(in_flight.claim(number, worker.into(), false, |_| true), Permit::Go);
         }
-        desk.release_all("d");
-        let permits =
-            [false, false, true, true, true].map(|alone| desk.claim(number, "e".into(), alone, |_| false));
+        in_flight.release_all("d");
+        let permits = [false, false, true, true, true]
+            .map(|alone| in_flight.claim(number, "e".into(), alone, |_| false));
         assert_eq!(permits, [Permit::Go, Permit::OnlyAlone, Permit::Go, Permit::Go, Permit::Drop]);
         assert!(matches!(reports.try_recv(), Ok(Report::Fault(_))));
     }
 
     #[test]
     fn a_late_report_reaches_no_other_job() {
-        let mut desk = Desk::default();
-        let (first, _) = desk.open(lane(), false);
-        desk.close(first);
-        let (_, mut reports) = desk.open(lane(), false);
-        desk.report(first, Report::Fault("late".into()));
+        let mut in_flight = InFlight::default();
+        let (first, _) = in_flight.open(lane(), false);
+        in_flight.close(first);
+        let (_, mut reports) = in_flight.open(lane(), false);
+        in_flight.report(first, Report::machine_fault("late"));
         assert!(reports.is_empty() && reports.try_recv().is_err());
-        assert_eq!(desk.claim(first, "a".into(), false, |_| true), Permit::Drop);
+        assert_eq!(in_flight.claim(first, "a".into(), false, |_| true), Permit::Drop);
     }
 }

@@ -1,14 +1,15 @@
 //! Which machines there are, and how many of their slots are taken.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use parking_lot::{Condvar, Mutex};
 
 use super::machine::{Machine, VERSION};
 use super::status::{Status, Tally};
-use super::{Needs, Urgency, list, lock};
+use super::{Needs, Urgency, list};
 use crate::files::text::printable_line;
 
 /// More are ignored, so that a flood of announcements cannot fill the memory.
@@ -18,7 +19,7 @@ const ROLL_CALL: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Change {
-    SeatFreed,
+    SlotFreed,
     /// A machine came or went.
     Machines,
 }
@@ -31,7 +32,7 @@ pub enum Place {
 }
 
 #[derive(Default)]
-pub struct Seats {
+pub struct Slots {
     state: Mutex<State>,
     changed: Condvar,
     listener: OnceLock<Box<dyn Fn(Change) + Send + Sync>>,
@@ -70,7 +71,7 @@ impl State {
         self.slots_here(needs) + self.slots_away(needs) > 0
     }
 
-    /// The seats that count against a new job: spare jobs never count against an awaited one.
+    /// The slots that count against a new job: spare jobs never count against an awaited one.
     fn in_the_way(&self, place: &Place, urgency: Urgency) -> usize {
         let taken = |urgency| self.taken.get(&(place.clone(), urgency)).copied().unwrap_or(0);
         taken(Urgency::Awaited) + if urgency == Urgency::Spare { taken(Urgency::Spare) } else { 0 }
@@ -96,7 +97,7 @@ impl State {
     }
 }
 
-impl Seats {
+impl Slots {
     pub fn alone(own_slots: usize) -> Self {
         Self { state: Mutex::new(State { own_slots, ..State::default() }), ..Self::default() }
     }
@@ -114,7 +115,7 @@ impl Seats {
 
     /// `edit` says what has changed. The listener is called with no lock held.
     fn change(&self, edit: impl FnOnce(&mut State) -> Option<Change>) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         let Some(change) = edit(&mut state) else { return };
         if change == Change::Machines {
             state.lacking.clear();
@@ -125,34 +126,34 @@ impl Seats {
     }
 
     pub fn try_take(&self, needs: &Needs, urgency: Urgency) -> Option<Place> {
-        lock(&self.state).try_take(needs, urgency)
+        self.state.lock().try_take(needs, urgency)
     }
 
     pub fn take(&self, needs: &Needs, urgency: Urgency) -> Place {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         loop {
             if let Some(place) = state.try_take(needs, urgency) {
                 return place;
             }
-            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+            self.changed.wait(&mut state);
         }
     }
 
     pub fn give_back(&self, place: &Place, urgency: Urgency) {
         self.change(|state| {
             *state.taken.get_mut(&(place.clone(), urgency))? -= 1;
-            Some(Change::SeatFreed)
+            Some(Change::SlotFreed)
         });
     }
 
     pub fn count(&self, place: &Place, took: Duration) {
-        let state = &mut *lock(&self.state);
+        let state = &mut *self.state.lock();
         let tally = if *place == Place::Here { &mut state.here } else { &mut state.away };
         (tally.jobs, tally.time) = (tally.jobs + 1, tally.time + took);
     }
 
     pub fn describe_own(&self, own: Machine) {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.own = Some(own);
         state.first_machine_came.get_or_insert_with(Instant::now);
     }
@@ -208,30 +209,30 @@ impl Seats {
     }
 
     pub fn is_present(&self, worker: &str) -> bool {
-        lock(&self.state).workers.contains_key(worker)
+        self.state.lock().workers.contains_key(worker)
     }
 
     pub fn can_run(&self, needs: &Needs) -> bool {
-        lock(&self.state).can_run(needs)
+        self.state.lock().can_run(needs)
     }
 
     pub fn can_run_only_here(&self, needs: &Needs) -> bool {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         state.mention_if_lacking(needs);
         state.slots_away(needs) == 0 && state.slots_here(needs) > 0
     }
 
     pub fn own_slots(&self) -> usize {
-        lock(&self.state).own_slots
+        self.state.lock().own_slots
     }
 
     pub fn slots(&self) -> usize {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         state.own_slots + state.slots_away(&Needs::new())
     }
 
     pub fn await_versions(&self, language: &str, needs: &Needs, patience: Duration) -> BTreeSet<String> {
-        let mut state = lock(&self.state);
+        let mut state = self.state.lock();
         loop {
             let waited = state.first_machine_came.map_or(Duration::ZERO, |came| came.elapsed());
             let able = state.workers_with(needs).chain(state.own.iter().filter(|own| own.has(needs)));
@@ -241,17 +242,14 @@ impl Seats {
             {
                 return versions;
             }
-            let (woken, wait) =
-                self.changed.wait_timeout(state, ROLL_CALL).unwrap_or_else(PoisonError::into_inner);
-            state = woken;
-            if wait.timed_out() {
+            if self.changed.wait_for(&mut state, ROLL_CALL).timed_out() {
                 state.mention_if_lacking(needs);
             }
         }
     }
 
     pub fn status(&self) -> Status {
-        let state = lock(&self.state);
+        let state = self.state.lock();
         let running = state.in_the_way(&Place::Here, Urgency::Spare) as u32;
         let own = state.own.iter().filter(|own| own.slots > 0).map(|own| Machine { running, ..own.clone() });
         let mut workers: Vec<Machine> = state.workers.values().map(|(worker, _)| worker.clone()).collect();
@@ -273,24 +271,24 @@ mod tests {
         Machine { id: id.into(), version: VERSION.into(), slots, toolchains, ..Machine::default() }
     }
 
-    fn free(seats: &Seats, languages: &[&str], urgency: Urgency) -> usize {
-        std::iter::from_fn(|| seats.try_take(&needs(languages), urgency)).count()
+    fn free(slots: &Slots, languages: &[&str], urgency: Urgency) -> usize {
+        std::iter::from_fn(|| slots.try_take(&needs(languages), urgency)).count()
     }
 
     #[test]
     fn a_job_has_as_many_seats_as_the_machines_that_can_run_it_have_slots() {
-        let seats = Seats::shared(0);
-        seats.hear(worker("a", 4, &["python"]));
-        seats.hear(worker("b", 1, &["cpp", "python"]));
-        seats.hear(Machine { version: "0.0.0".into(), ..worker("old", 8, &["java", "python"]) });
-        let free = |languages| free(&seats, languages, Urgency::Awaited);
+        let slots = Slots::shared(0);
+        slots.hear(worker("a", 4, &["python"]));
+        slots.hear(worker("b", 1, &["cpp", "python"]));
+        slots.hear(Machine { version: "0.0.0".into(), ..worker("old", 8, &["java", "python"]) });
+        let free = |languages| free(&slots, languages, Urgency::Awaited);
         assert_eq!([free(&["cpp", "python"]), free(&["python"]), free(&["java"])], [1, 5, 0]);
     }
 
     #[test]
     fn spare_work_takes_only_idle_slots_and_keeps_no_awaited_job_out() {
-        let seats = Seats::alone(3);
-        seats.try_take(&needs(&["c"]), Urgency::Awaited);
-        assert_eq!([Urgency::Spare, Urgency::Awaited].map(|urgency| free(&seats, &["c"], urgency)), [2, 2]);
+        let slots = Slots::alone(3);
+        slots.try_take(&needs(&["c"]), Urgency::Awaited);
+        assert_eq!([Urgency::Spare, Urgency::Awaited].map(|urgency| free(&slots, &["c"], urgency)), [2, 2]);
     }
 }

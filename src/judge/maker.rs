@@ -1,15 +1,15 @@
 //! Each test as an input and an answer, read from its files or made by the problem's programs.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 
-use super::{Data, Event, Events, Tools, clean, cores, try_in_parallel};
+use super::programs::role;
+use super::{Data, clean};
 use crate::files::cache::Key;
 use crate::files::{self, text};
-use crate::problem::{Checker, Recipe, TEST_FILE_LIMIT, Test};
+use crate::problem::{Checker, Program, Recipe, TEST_FILE_LIMIT, Test};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -22,19 +22,16 @@ pub struct Sample {
     pub name: String,
     pub input: String,
     pub output: String,
+    /// The two in full, however long.
+    pub whole: Case,
 }
 
-impl Tools {
-    /// Every test, made where it is not a file.
-    pub fn cases(&self, events: Events) -> Result<Vec<Case>> {
-        let (done, total) = (AtomicUsize::new(0), self.problem.tests.len());
-        try_in_parallel(&self.problem.tests, cores(), |test| {
-            let case = self.case(test);
-            events(Event::Preparing { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-            case
-        })
-    }
+role! {
+    /// A problem's generator, validators and solver.
+    Maker
+}
 
+impl Maker<'_> {
     pub fn case(&self, test: &Test) -> Result<Case> {
         let make = || {
             let input = match (&test.input, &test.recipe) {
@@ -61,8 +58,13 @@ impl Tools {
             let input = test.shown_input.clone().map_or(case.input, Data::from);
             let output =
                 test.shown_output.clone().map_or(if plain { case.answer } else { "".into() }, Data::from);
-            let as_text = |data: Data| data.excerpt().map(|excerpt| text::unix_lines(&excerpt.text));
-            Ok(Sample { name: test.name.clone(), input: as_text(input)?, output: as_text(output)? })
+            let as_text = |data: &Data| {
+                let start = data.excerpt()?;
+                anyhow::Ok(text::unix_lines(&start.text) + if start.complete { "" } else { "…\n" })
+            };
+            let (shown_input, shown_output) = (as_text(&input)?, as_text(&output)?);
+            let whole = Case { input, answer: output };
+            Ok(Sample { name: test.name.clone(), input: shown_input, output: shown_output, whole })
         };
         self.problem.tests.iter().filter(shown).map(sample).collect()
     }
@@ -86,7 +88,10 @@ impl Tools {
         let mut key = self
             .key_of(None)?
             .with(input.hash()?)
-            .with(format!("{:?}", (&test.validator_args, &test.program_args)));
+            .with(format!("{:?}", (&test.validator_args, &test.program_args)))
+            .with_files(
+                &test.files.as_deref().map(super::examine::files_at).transpose()?.unwrap_or_default(),
+            );
         for validator in &self.problem.validators {
             key = key.with(self.key_of(Some(validator))?.hex());
         }
@@ -115,13 +120,15 @@ impl Tools {
 
     fn solved_answer(&self, test: &Test, input: &Data) -> Result<Data> {
         let mut key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
-        if self.problem.interactor.is_some() {
-            key = key.with(self.checker_key()?.hex());
+        if let Some(interactor) = &self.problem.interactor {
+            key = key.with(self.built(interactor)?.key());
         }
         self.remember("answer", &key, || {
             self.ensure_valid(test, input)?;
             match (&self.problem.interactor, &self.problem.solver) {
-                (Some(interactor), Some(solver)) => self.record_answer(interactor, solver, test, input),
+                (Some(interactor), Some(solver)) => {
+                    self.checker().record_answer(interactor, solver, test, input)
+                }
                 _ => self.solve(input),
             }
         })
@@ -129,8 +136,13 @@ impl Tools {
 
     fn remember(&self, kind: &str, key: &Key, make: impl FnOnce() -> Result<Data>) -> Result<Data> {
         let cache = &self.judge.cache;
-        let entry = cache.get_or_make(kind, key, |folder| make()?.save(&folder.join(Data::IN_ENTRY)))?;
         // Cleaned as the file would be, so that a test is the same whether or not it is stored.
-        clean(Data::cached(entry), cache)
+        let fill = |folder: &Path| clean(make()?, cache)?.save(&folder.join(Data::IN_ENTRY));
+        cache.get_or_make(kind, key, fill).map(Data::cached)
+    }
+
+    /// A hash of all that makes `program`, or else the model, behave as it does.
+    fn key_of(&self, program: Option<&Program>) -> Result<Key> {
+        program.map_or_else(|| self.model().key(), |program| Ok(Key::new().with(self.built(program)?.key())))
     }
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 
+use crate::base::Fault;
 use crate::files::archive::{self, Budget};
 use crate::files::{self, MIB};
-use crate::language::{self, Languages, Source, SourceFile, Submission, Unjudgeable};
+use crate::language::{self, Languages, Source, SourceFile, Submission};
 use crate::problem::{Problem, Program};
 
 const FILES_LIMIT: archive::Limits = archive::Limits { bytes: 64 * MIB, files: 1000, depth: 16 };
@@ -43,17 +44,24 @@ pub(super) fn examine(
     problem: &Problem,
     submission: &Submission,
 ) -> Result<language::Program> {
-    let program = languages.examine(submission)?;
-    if let Some(allowed) = problem.languages.as_ref().filter(|allowed| !allowed.contains(&program.language)) {
-        bail!(Unjudgeable(format!(
-            "this problem does not take {}; use {}",
-            program.language,
-            allowed.join(" or ")
-        )));
+    let mut program = languages.examine(submission)?;
+    if let Some(allowed) = &problem.languages {
+        let (own, chosen) = (languages.get(&program.language)?, submission.language.is_some());
+        let known: Vec<_> = allowed.iter().flat_map(|id| languages.get(id)).collect();
+        // A `.py` file runs under PyPy where that is allowed and CPython is not.
+        let twin = known.iter().find(|it| !chosen && it.extensions == own.extensions);
+        let Some(language) = known.iter().find(|it| it.id == own.id).or(twin) else {
+            bail!(Fault::files(format!(
+                "this problem does not take {}; use {}",
+                own.id,
+                allowed.join(" or ")
+            )));
+        };
+        program.language.clone_from(&language.id);
     }
     let size: usize = submission.source.files.iter().map(|file| file.bytes.len()).sum();
     if let Some(limit) = problem.limits.code.filter(|&limit| size as u64 > limit) {
-        bail!(Unjudgeable(format!("larger than this problem's limit of {}; shorten it", ByteSize(limit))));
+        bail!(Fault::files(format!("larger than this problem's limit of {}; shorten it", ByteSize(limit))));
     }
     let Some(folder) = problem.included_for(&program.language) else {
         return Ok(program);

@@ -1,0 +1,102 @@
+//! Generates, validates and solves one input.
+
+use anyhow::{Result, anyhow, ensure};
+use minos_judge::model::Question;
+
+use super::{Data, Maker, run};
+use crate::files::{self, MIB, text};
+use crate::problem::{Program, Protocol, Recipe, Test};
+use crate::sandbox::{End, Input, Outcome, Request};
+
+impl Maker<'_> {
+    pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Data> {
+        let mut args = recipe.args.clone();
+        if let Some(generator) = &recipe.program {
+            return self.output_of(generator, &args, &"".into());
+        }
+        if let Some(generator) = &self.problem.generator {
+            args.push(seed.to_string());
+            return self.output_of(generator, &args, &"".into());
+        }
+        args.push(format!("seed={seed}"));
+        let options: Vec<&str> = args.iter().map(String::as_str).collect();
+        let input =
+            self.model().ask(Question { verb: "generate", options: &options, ..Question::default() })?;
+        Ok(input
+            .map_err(|why| anyhow!("the model cannot generate `{}`: {why}", args.join(" ")))?
+            .into_bytes()
+            .into())
+    }
+
+    pub fn solve(&self, input: &Data) -> Result<Data> {
+        ensure!(self.can_solve(), "{}: has no solver; add `solver` under [programs]", self.problem.name);
+        if let Some(solver) = &self.problem.solver {
+            return self.output_of(solver, &[], input);
+        }
+        let answer =
+            self.model().ask(Question { verb: "solve", input: &input.text()?, ..Question::default() })?;
+        Ok(answer.map_err(|why| anyhow!("the model cannot solve this input: {why}"))?.into_bytes().into())
+    }
+
+    /// Why the input is invalid, if it is.
+    pub fn validate(&self, test: &Test, input: &Data) -> Result<Option<String>> {
+        if self.problem.model.is_some()
+            && let Err(why) = self.model().ask(Question {
+                verb: "validate",
+                input: &input.text()?,
+                ..Question::default()
+            })?
+        {
+            return Ok(Some(why));
+        }
+        let mut objections =
+            self.problem.validators.iter().map(|validator| self.validate_with(validator, test, input));
+        objections.find_map(Result::transpose).transpose()
+    }
+
+    pub fn validate_with(&self, validator: &Program, test: &Test, input: &Data) -> Result<Option<String>> {
+        let outcome = self.run_validator(validator, test, input)?;
+        match (validator.protocol, outcome.end) {
+            (Protocol::Icpc, End::Exited(42)) | (Protocol::Testlib, End::Exited(0)) => Ok(None),
+            // An assertion that fails is a common way to reject.
+            (_, End::Exited(_) | End::Signalled(_)) => {
+                let said = [outcome.output(MIB)?, outcome.stderr].concat();
+                let said = String::from_utf8_lossy(&said);
+                let silent = format!("{}, where 42 means valid", run::describe(outcome.end, &self.limits()));
+                // One that exits with 0 has most likely found no fault, and said only its measures.
+                let reason = said.trim().lines().next_back().filter(|_| outcome.end != End::Exited(0));
+                let why = reason.map_or(silent, |line| text::shorten(line, 300));
+                Ok(Some(format!("{}: {why}", files::name_of(&validator.path))))
+            }
+            _ => Err(self.fault(validator, &outcome, "")),
+        }
+    }
+
+    /// The lines `NAME VALUE` that the model and the validators print about a valid input.
+    pub fn measure(&self, test: &Test, input: &Data) -> Result<Vec<(String, i64)>> {
+        let mut lines = String::new();
+        if self.problem.model.is_some() {
+            let question = Question { verb: "validate", input: &input.text()?, ..Question::default() };
+            lines += &self.model().ask(question)?.unwrap_or_default();
+        }
+        for validator in &self.problem.validators {
+            lines += &(text::decode(&self.run_validator(validator, test, input)?.output(MIB)?) + "\n");
+        }
+        let measure = |line: &str| {
+            let mut words = line.split_whitespace();
+            Some((words.next()?.to_owned(), words.next()?.parse().ok()?))
+        };
+        Ok(lines.lines().filter_map(measure).collect())
+    }
+
+    fn run_validator(&self, validator: &Program, test: &Test, input: &Data) -> Result<Outcome> {
+        let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
+        let args = test.validator_args.get(&*name).or(test.validator_args.get(""));
+        let files = test.files.as_deref().map(files::named_descendants).transpose()?.unwrap_or_default();
+        let mut request: Request =
+            self.request(validator, args.into_iter().flatten().chain(&test.program_args))?;
+        request.files.extend(files.iter().map(|(name, path)| (name.clone(), Input::Path(path))));
+        request.stdin = input.as_input();
+        self.judge.sandbox.run(&request)
+    }
+}

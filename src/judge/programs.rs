@@ -1,0 +1,101 @@
+//! Runs the problem's own programs. A failure here is always the problem's, and so a JE.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::built::Builds;
+use super::{Checking, Data, Judge, Maker, Model, run};
+use crate::files::{MIB, text};
+use crate::problem::{Problem, Program, TEST_FILE_LIMIT, Test};
+use crate::sandbox::{End, Limits, Outcome, Request};
+
+/// Declares one role of a problem's programs, which can use all that they share.
+macro_rules! role {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<'a>(pub(in crate::judge) &'a crate::judge::Programs);
+
+        impl std::ops::Deref for $name<'_> {
+            type Target = crate::judge::Programs;
+
+            fn deref(&self) -> &Self::Target {
+                self.0
+            }
+        }
+    };
+}
+pub(super) use role;
+
+#[derive(Clone)]
+pub struct Programs {
+    pub problem: Arc<Problem>,
+    pub(super) judge: Judge,
+    pub(super) builds: Arc<Builds>,
+}
+
+impl Programs {
+    pub(super) fn new(judge: Judge, problem: Problem) -> Self {
+        Self { problem: Arc::new(problem), judge, builds: Arc::default() }
+    }
+
+    /// The settings for an input that is none of the tests.
+    pub fn fresh_test(&self) -> Test {
+        let checker_args = self.problem.checker_args.clone();
+        Test { name: "input".into(), public: true, points: 1.0, checker_args, ..Test::default() }
+    }
+
+    pub fn can_solve(&self) -> bool {
+        self.problem.solver.is_some() || self.problem.model.is_some()
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        Model(self)
+    }
+
+    pub fn maker(&self) -> Maker<'_> {
+        Maker(self)
+    }
+
+    pub fn checker(&self) -> Checking<'_> {
+        Checking(self)
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let cpu = self.problem.limits.tool_time;
+        let memory = self.problem.limits.memory.max(self.problem.limits.tool_memory);
+        Limits { cpu, wall: cpu, memory, output: TEST_FILE_LIMIT, scratch: 256 * MIB, processes: true }
+    }
+
+    pub(super) fn request<'a>(
+        &self,
+        program: &Program,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<Request<'a>> {
+        let mut request: Request<'a> = self.built(program)?.request(self.limits())?;
+        request.argv.extend(args.into_iter().map(Into::into));
+        Ok(request)
+    }
+
+    pub(super) fn output_of(&self, program: &Program, args: &[String], input: &Data) -> Result<Data> {
+        let request = Request { stdin: input.as_input(), ..self.request(program, args)? };
+        let outcome = self.judge.sandbox.run(&request)?;
+        if outcome.end != End::Exited(0) {
+            return Err(self.fault(program, &outcome, ""));
+        }
+        Ok(outcome.stdout.into())
+    }
+
+    /// Describes a run of one of the problem's programs that ended as it should not.
+    pub(super) fn fault(&self, program: &Program, outcome: &Outcome, rule: &str) -> anyhow::Error {
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        let (name, how) = (self.problem.show(&program.path), run::describe(outcome.end, &self.limits()));
+        anyhow!(
+            format!("{name}: {how}{rule}; correct that program\n{}", text::shorten(&stderr, 2000))
+                .trim_end()
+                .to_owned()
+        )
+    }
+}

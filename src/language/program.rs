@@ -1,0 +1,52 @@
+//! A submission that has been examined, and is ready to build here or on a worker.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Lack, SourceFile};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    pub language: String,
+    /// The files as adapted. A caller may add more for them to include.
+    pub files: Vec<SourceFile>,
+    /// What had to be adapted.
+    pub notes: Vec<String>,
+    /// Extra flags. One such as `--edition=2024` or `-std=c++20` settles the dialect.
+    pub flags: Vec<String>,
+    /// The file that the program starts in. On the JVM, that may be known only after the build.
+    pub entry: Option<String>,
+    /// The data files that it finds in its working directory: each name there, with the name among `files`.
+    pub data: BTreeMap<String, String>,
+    /// Whether it is linked as the compiler does by default, rather than in the way that starts fastest.
+    pub(super) ordinary_link: bool,
+    /// The class that `--entry` named.
+    pub(super) main_class: Option<String>,
+    /// The files that the compiler is given.
+    pub(super) units: Vec<String>,
+    /// The student's own name for each file that is built under another.
+    pub(super) own_names: BTreeMap<String, String>,
+    /// Likely causes, to be said if the program is rejected.
+    pub(super) hints: Vec<String>,
+    /// Likely causes, to be said if it does not compile.
+    pub(super) compile_hints: Vec<String>,
+    /// What may explain any failed test.
+    pub lack: Option<Lack>,
+    /// What may explain a compile error.
+    pub(super) compile_lack: Option<Lack>,
+    /// Whether every unit starts with `#include <bits/stdc++.h>`.
+    pub(super) starts_with_all_headers: bool,
+    /// Whether a Java program makes more than one `Scanner` of standard input.
+    pub(super) has_two_scanners: bool,
+}
+
+impl Program {
+    pub fn with_ordinary_link(&self) -> Self {
+        Self { ordinary_link: true, ..self.clone() }
+    }
+
+    pub fn without_data(&self) -> Self {
+        Self { data: BTreeMap::new(), ..self.clone() }
+    }
+}
