@@ -69,7 +69,7 @@ impl<'a> TestSet<'a> {
         self.tests.len()
     }
 
-    /// The typed-in answers that the solver contradicts, as after an edit of the input. They are never overwritten.
+    /// The manual answers that the solver contradicts, as after an edit of the input. They are never overwritten.
     pub fn doubtful_answers(&self) -> Vec<String> {
         let problem = &self.programs.problem;
         let can_compare = self.programs.can_solve() && self.needs_answers() && problem.passes.is_none();

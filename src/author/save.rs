@@ -1,4 +1,4 @@
-//! Adds an input to a problem as a typed-in test.
+//! Adds an input to a problem as a manual test.
 
 use anyhow::{Context, Result, bail, ensure};
 

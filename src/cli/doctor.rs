@@ -40,7 +40,7 @@ struct Checkup {
     version: Option<String>,
     path: Option<String>,
     time_allowance: f64,
-    /// What is wrong, and how to mend it.
+    /// What is wrong, and how to fix it.
     message: Option<String>,
 }
 

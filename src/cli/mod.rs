@@ -75,9 +75,9 @@ enum Command {
     Autograde(autograde::Args),
     /// Judge for `serve` and `grade` on other machines, through NATS
     Worker(worker::Args),
-    /// Show what works on this machine, and how to mend the rest
+    /// Show what works on this machine, and how to fix the rest
     Doctor(doctor::Args),
-    /// Rank pairs of look-alike submissions
+    /// Rank pairs of similar submissions
     Similar(similar::Args),
     /// Run a contest
     Serve(serve::Args),

@@ -65,12 +65,12 @@ pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     natord::compare(a, b).then_with(|| a.cmp(b))
 }
 
-/// The files and folders directly in `folder`, without litter; none if it does not exist.
+/// The files and folders directly in `folder`, without ignored files; none if it does not exist.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     walk(folder, 1, |_| true)
 }
 
-/// Everything but folders at any depth below `folder`, without litter; none if it does not exist.
+/// Everything but folders at any depth below `folder`, without ignored files; none if it does not exist.
 pub fn descendants(folder: &Path) -> Result<Vec<PathBuf>> {
     walk(folder, usize::MAX, |entry| !entry.file_type().is_dir())
 }

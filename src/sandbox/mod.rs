@@ -42,7 +42,7 @@ impl Sandbox {
             }
         }
         Err(anyhow!(
-            "the sandbox does not work here: {causes}`minos doctor` says how to mend it, \
+            "the sandbox does not work here: {causes}`minos doctor` says how to fix it, \
              and --no-sandbox runs programs that you trust without it"
         ))
     }

@@ -82,6 +82,8 @@ fn groups_have_points_policies_and_dependencies() {
         [score(ECHO), score("print('one')"), score("print(input().replace('two', 'half'))")],
         [json!(100), json!(10), json!(95)]
     );
+    assert_eq!(score("print(input().replace('two', 'none'))"), 10, "no points opened the next group");
+    assert_eq!(score("print('group')"), 20, "the checker was not told its group");
 }
 
 #[test]

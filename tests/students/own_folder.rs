@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::common::{Desk, SUM_PY, assert_verdict, lacks, run};
+use crate::common::{Desk, SUM_PY, assert_verdict, run};
+use crate::needs;
 
 fn judge_in(desk: &Desk, level: &str, files: &[(&str, &str)]) -> Value {
     let _ = std::fs::remove_dir_all(desk.path("work"));

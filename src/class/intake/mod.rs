@@ -155,7 +155,7 @@ impl Intake {
         Ok(intake)
     }
 
-    /// An attempt's files, with the student's own zips unpacked and without litter.
+    /// An attempt's files, with the student's own zips unpacked and without ignored files.
     /// An error is a fault of this attempt alone: a broken zip, a link, a limit.
     pub fn load(&self, attempt: &Attempt) -> Result<Vec<HandedFile>> {
         match &attempt.commit {

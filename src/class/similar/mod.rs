@@ -1,4 +1,4 @@
-//! Pairs of look-alike submissions. It reports resemblance, and knows nothing of grades.
+//! Pairs of similar submissions. It reports resemblance, and knows nothing of grades.
 
 mod collect;
 mod fragments;

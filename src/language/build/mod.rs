@@ -101,7 +101,7 @@ impl Builder {
         })
     }
 
-    /// Failures are not kept, so that mending the machine takes effect at once.
+    /// Failures are not kept, so that fixing the machine takes effect at once.
     fn try_build(&self, program: &Program) -> Result<Result<Executable, Rejected>> {
         let (language, toolchain) =
             (self.languages.get(&program.language)?, self.toolchain(&program.language)?);

@@ -1,4 +1,4 @@
-//! Puts typed-in and generated tests into groups, in order, and shares out the points.
+//! Puts manual and generated tests into groups, in order, and shares out the points.
 
 use std::collections::BTreeMap;
 use std::path::Path;
