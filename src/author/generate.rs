@@ -37,6 +37,11 @@ pub(super) fn hash_of(case: &Case) -> Result<String> {
 impl<'a> TestSet<'a> {
     pub fn make(programs: &'a Programs, events: Events) -> Result<Self> {
         let problem = &*programs.problem;
+        ensure!(
+            problem.kind.suite().is_none(),
+            "{}: is a suite, which has no tests to make; run `minos verify`",
+            problem.name
+        );
         let locked = Lock::read(&problem.root)?.unwrap_or_default();
         let is_leftover = |test: &Test| {
             let is_unedited = |hash: &String| {
@@ -92,7 +97,8 @@ impl<'a> TestSet<'a> {
         let mut differences = Vec::new();
         for Made { test, hash, .. } in &self.tests {
             let is_stored = test.recipe.as_ref().is_none_or(|recipe| recipe.stored);
-            let has_files = test.input.is_some() && (test.answer.is_some() || !self.needs_answers());
+            let has_answer = test.answer.is_some() || test.ignores_output || !self.needs_answers();
+            let has_files = (test.input.is_some() || test.recipe.is_none()) && has_answer;
             let difference = match locked.remove(&test.name) {
                 None => "is not in the lock",
                 Some(known) if known != hash && test.recipe.is_some() => "is now generated differently",
@@ -112,7 +118,7 @@ impl<'a> TestSet<'a> {
         let mut changed = 0;
         for made in &self.tests {
             // A test that is not to be stored, but has files all the same, is judged from them.
-            if made.test.input.is_some() || made.test.recipe.as_ref().is_some_and(|recipe| recipe.stored) {
+            if made.test.input.is_some() || made.test.recipe.as_ref().is_none_or(|recipe| recipe.stored) {
                 changed += self.write_test(made, root)?;
             }
         }
@@ -168,8 +174,9 @@ impl<'a> TestSet<'a> {
             Ok(path.exists() && self.programs.maker().test_file(path)?.hash()? == data.hash()?)
         };
         let (input, answer) = (path_of(&test.input, "in"), path_of(&test.answer, "ans"));
-        let new_input = !holds(&input, &case.input)?;
-        let new_answer = self.needs_answers() && !holds(&answer, &case.answer)?;
+        let has_input = test.input.is_some() || test.recipe.is_some();
+        let new_input = has_input && !holds(&input, &case.input)?;
+        let new_answer = self.needs_answers() && !test.ignores_output && !holds(&answer, &case.answer)?;
         if new_input && new_answer && answer.exists() {
             fs::remove_file(&answer).with_context(|| format!("{}: cannot be replaced", answer.display()))?;
         }
@@ -207,5 +214,9 @@ fn make_one<'a>(programs: &Programs, test: &'a Test) -> Result<Made<'a>> {
         .maker()
         .ensure_valid(test, &case.input)
         .with_context(|| format!("{}, test {}", programs.problem.name, test.name))?;
-    Ok(Made { test, input_hash: case.input.hash()?, hash: hash_of(&case)? })
+    Ok(Made {
+        test,
+        input_hash: format!("{} {:?}", case.input.hash()?, (&test.program_args, &test.files)),
+        hash: hash_of(&case)?,
+    })
 }

@@ -1,21 +1,41 @@
 //! Starts a problem, from a template or from another problem.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 
+use crate::files::archive::NamedFile;
 use crate::files::{self, embedded};
 use crate::problem::Problem;
 
 static WITH_PROGRAMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates/programs");
 static WITH_MODEL: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates/model");
 
+/// `streams` has a generator, a validator, a solver and a checker. `model` has one Rust file that stands for them
+/// all. `suite` is `unittest`. The others are in `templates/kinds.toml`.
+pub const KINDS: [&str; 15] = [
+    "streams",
+    "model",
+    "interactive",
+    "files",
+    "arguments",
+    "provided",
+    "outputs",
+    "suite",
+    "unittest",
+    "pytest",
+    "junit",
+    "gtest",
+    "catch2",
+    "cargo",
+    "command",
+];
+
 pub enum Origin<'a> {
-    /// A generator, a validator, a solver and a checker, each a program.
-    Programs,
-    /// One Rust file that stands for them all.
-    Model,
+    /// One of [`KINDS`].
+    Kind(&'a str),
     CopyOf(&'a Problem),
 }
 
@@ -24,9 +44,20 @@ pub fn create(folder: &Path, origin: Origin) -> Result<()> {
     ensure!(folder.is_dir() || !folder.exists(), "{name}: is a file; choose a new or empty folder");
     ensure!(files::children(folder)?.is_empty(), "{name}: holds other files; choose a new or empty folder");
     let template = match origin {
-        Origin::Programs => &WITH_PROGRAMS,
-        Origin::Model => &WITH_MODEL,
+        Origin::Kind("streams") => embedded::files(&WITH_PROGRAMS),
+        Origin::Kind("model") => embedded::files(&WITH_MODEL),
+        Origin::Kind(kind) => {
+            let mut all: BTreeMap<String, BTreeMap<String, String>> =
+                toml::from_str(include_str!("templates/kinds.toml"))?;
+            let files = all
+                .remove(if kind == "suite" { "unittest" } else { kind })
+                .context("there is no such kind")?;
+            files
+                .into_iter()
+                .map(|(name, text)| NamedFile::new(name, text.trim_end().to_owned() + "\n"))
+                .collect()
+        }
         Origin::CopyOf(problem) => return problem.copy_to(folder),
     };
-    embedded::files(template).iter().try_for_each(|file| file.write_in(folder))
+    template.iter().try_for_each(|file| file.write_in(folder))
 }

@@ -160,7 +160,7 @@ impl<'a> Grader<'a> {
     }
 
     fn toolchain(&self, language: &str) -> Result<String> {
-        if self.queue.is_remote() {
+        if self.queue.is_remote() && language != crate::language::OUTPUTS {
             let versions = self.problems.iter().map(|it| self.queue.versions(language, &it.needs(language)));
             let versions = versions.collect::<Result<Vec<_>>>()?;
             return Ok(format!("{:?}", (self.judge.languages().get(language)?, versions)));

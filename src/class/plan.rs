@@ -87,7 +87,7 @@ impl Class {
                 let program = submission.and_then(|submission| {
                     let mut program = match grader {
                         Some(grader) => grader.problems[index].examine(&submission)?,
-                        None => languages.examine(&submission)?,
+                        None => crate::judge::examine(languages, &tasks[index].problem, &submission)?,
                     };
                     if submission.language.is_none() {
                         settle_language(&mut program, &tasks[index], languages)?;
@@ -149,7 +149,9 @@ impl Class {
 /// A `.py` file runs under PyPy where that is allowed and CPython is not.
 fn settle_language(program: &mut Program, task: &Task, languages: &Languages) -> Result<()> {
     let language = languages.get(&program.language)?;
-    let Some(allowed) = task.languages.as_ref().filter(|allowed| !allowed.contains(&language.id)) else {
+    let is_allowed =
+        |allowed: &Vec<String>| allowed.contains(&language.id) || language.id == crate::language::OUTPUTS;
+    let Some(allowed) = task.languages.as_ref().filter(|allowed| !is_allowed(allowed)) else {
         return Ok(());
     };
     let allowed: Vec<_> = allowed.iter().flat_map(|id| languages.get(id)).collect();

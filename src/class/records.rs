@@ -47,14 +47,19 @@ impl Record {
         let is_code =
             |name: &str| language.owns(name) || [".c", ".h", ".hpp"].iter().any(|end| name.ends_with(end));
         let mut room = SHOWN_SOURCE;
-        let source =
-            program.files.iter().filter(|file| is_code(&file.name) && !file.name.starts_with(".minos/")).map(
-                |file| {
-                    let text = crate::files::text::shorten(&String::from_utf8_lossy(&file.bytes), room);
-                    room = room.saturating_sub(text.len());
-                    Listing { name: file.name.clone(), text }
-                },
-            );
+        let source = program
+            .files
+            .iter()
+            .filter(|file| {
+                is_code(&file.name)
+                    && !file.name.starts_with(".minos/")
+                    && !program.provided.contains(&file.name)
+            })
+            .map(|file| {
+                let text = crate::files::text::shorten(&String::from_utf8_lossy(&file.bytes), room);
+                room = room.saturating_sub(text.len());
+                Listing { name: file.name.clone(), text }
+            });
         Self { judgement, source: source.collect(), repeated: false, search: None }
     }
 

@@ -78,8 +78,12 @@ pub fn run(
     let unexplained = problems.iter().filter(|it| !class.assignment.show_hidden && has_only_secrets(it));
     for problem in unexplained {
         let name = &problem.problem().name;
+        let remedy = match problem.problem().kind.suite() {
+            Some(_) => "make a group of cases `public`, in a file of its own",
+            None => "put some in tests/sample/, list generator calls under [stress]",
+        };
         progress(Progress::Warning(format!(
-            "{name} has no public test, so feedback cannot show a failure; put some in tests/sample/, list generator calls under [stress], or give --show-hidden"
+            "{name} has no public test, so feedback cannot show a failure; {remedy}, or give --show-hidden"
         )));
     }
     let spool = Spool(judge.cache().temporary_file()?.into());

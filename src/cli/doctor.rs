@@ -10,7 +10,7 @@ use crate::base::Blame;
 use crate::base::parallel::{cores, map_in_parallel};
 use crate::files::cache::Cache;
 use crate::files::text;
-use crate::language::{Builder, Language, Languages};
+use crate::language::{Builder, Language, Languages, suite};
 use crate::report::terminal::style::{BAD, FAINT, GOOD, STRONG, WARN, paint};
 use crate::sandbox::{Isolation, LevelReport, Sandbox};
 
@@ -28,6 +28,7 @@ struct Findings {
     isolation_error: Option<String>,
     levels: Vec<LevelReport>,
     languages: Vec<Checkup>,
+    frameworks: Vec<FrameworkCheckup>,
     languages_file: Option<String>,
     cache: String,
 }
@@ -42,6 +43,32 @@ struct Checkup {
     time_allowance: f64,
     /// What is wrong, and how to fix it.
     message: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FrameworkCheckup {
+    id: &'static str,
+    name: &'static str,
+    status: Health,
+    message: Option<String>,
+}
+
+impl Health {
+    fn of(failure: Option<&anyhow::Error>) -> Self {
+        match failure.map(Blame::of) {
+            None => Self::Ok,
+            Some(Blame::Machine) => Self::Missing,
+            Some(_) => Self::Broken,
+        }
+    }
+
+    fn label(self) -> String {
+        match self {
+            Self::Ok => paint(GOOD, "ok     "),
+            Self::Missing => paint(WARN, "missing"),
+            Self::Broken => paint(BAD, "broken "),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -78,6 +105,11 @@ fn examine() -> Result<Findings> {
         isolation_error,
         levels: Sandbox::survey(),
         languages: map_in_parallel(builder.languages().all(), cores(), |language| check(&builder, language)),
+        frameworks: map_in_parallel(&Vec::from_iter(suite::frameworks()), cores(), |&framework| {
+            let failure = framework.ensure_installed(&builder, &framework.languages[0], &[]).err();
+            let (status, message) = (Health::of(failure.as_ref()), failure.map(|error| format!("{error:#}")));
+            FrameworkCheckup { id: &framework.name, name: framework.title(), status, message }
+        }),
         languages_file: Languages::user_file().map(|path| path.display().to_string()),
         cache: cache.root().display().to_string(),
     })
@@ -91,11 +123,7 @@ fn check(builder: &Builder, language: &Language) -> Checkup {
     Checkup {
         id: language.id.clone(),
         name: language.name.clone(),
-        status: match &failure {
-            None => Health::Ok,
-            Some(error) if Blame::of(&error) == Blame::Machine => Health::Missing,
-            Some(_) => Health::Broken,
-        },
+        status: Health::of(failure.as_ref()),
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),
         path: toolchain.map(|toolchain| toolchain.program.display().to_string()),
         time_allowance: language.time_allowance,
@@ -114,6 +142,10 @@ fn describe(findings: &Findings) -> String {
     lines.push(format!("\n{}", paint(STRONG, "Languages")));
     lines.extend(findings.languages.iter().flat_map(describe_language));
     lines.extend(findings.languages_file.iter().map(|path| paint(FAINT, &format!("  as changed by {path}"))));
+    lines.push(format!("\n{}", paint(STRONG, "Test frameworks")));
+    lines.extend(findings.frameworks.iter().map(|FrameworkCheckup { id, name, status, message }| {
+        format!("  {id:12}{}  {}", status.label(), text::printable_line(message.as_deref().unwrap_or(name)))
+    }));
     lines.push(format!("\n{}\n  {}\n", paint(STRONG, "Cache"), text::printable_line(&findings.cache)));
     lines.join("\n")
 }
@@ -135,11 +167,7 @@ fn describe_level(level: &LevelReport, in_use: Option<Isolation>) -> Vec<String>
 }
 
 fn describe_language(language: &Checkup) -> Vec<String> {
-    let state = match language.status {
-        Health::Ok => paint(GOOD, "ok     "),
-        Health::Missing => paint(WARN, "missing"),
-        Health::Broken => paint(BAD, "broken "),
-    };
+    let state = language.status.label();
     let about = language.version.as_ref().or(language.message.as_ref()).map_or("", String::as_str);
     let heading =
         format!("  {:12}{state}  {}", text::printable_line(&language.id), text::printable_line(about));

@@ -5,20 +5,24 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::flags::{self, Encoding, Jobs, MOST_AT_ONCE, Sandboxing, Seed, Submissions};
+use super::flags::{self, Encoding, Jobs, MOST_AT_ONCE, Sandboxing, Seed};
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
 use crate::class::assignment::Assignment;
+use crate::class::intake::Platform;
 use crate::class::{self, Class, Settings, terminal};
 use crate::language::Languages;
 
-// --problem takes all that follows it, so the usage shows SUBMISSIONS first.
 #[derive(clap::Args)]
 #[command(override_usage = "minos grade <SUBMISSIONS> --problem <PROBLEM>... --out <DIR> [OPTIONS]")]
 pub struct Args {
-    #[command(flatten)]
-    submissions: Submissions,
+    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
+    #[arg(value_name = "SUBMISSIONS")]
+    path: Option<PathBuf>,
+    /// Where the submissions come from, should Minos mistake it
+    #[arg(long)]
+    platform: Option<Platform>,
     /// The problems: folders, zips or the names of bundled ones
     #[arg(long, value_name = "PROBLEM", num_args = 1.., required_unless_present = "assignment")]
     problem: Vec<PathBuf>,
@@ -67,9 +71,9 @@ pub struct Args {
     remote: Workers,
 }
 
-pub fn run(args: Args) -> Result<Status> {
+pub fn run(mut args: Args) -> Result<Status> {
     let languages = Languages::load()?;
-    let Submissions { path, platform } = &args.submissions;
+    let (path, platform) = (&args.take_submissions()?, &args.platform);
     let class = Class::open(path, *platform, args.assignment(&languages)?, args.out.as_deref(), &languages)?;
     let only =
         args.only.iter().map(|student| class.find(student).context("--only")).collect::<Result<Vec<_>>>()?;
@@ -101,6 +105,21 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 impl Args {
+    /// `--problem` takes every word that follows it, and so SUBMISSIONS too where that comes next.
+    fn take_submissions(&mut self) -> Result<PathBuf> {
+        if let Some(path) = self.path.take() {
+            return Ok(path);
+        }
+        let least = if self.assignment.is_some() { 1 } else { 2 };
+        anyhow::ensure!(
+            self.problem.len() >= least,
+            "SUBMISSIONS is missing; name the class's zip or folder"
+        );
+        let is_no_problem = |path: &PathBuf| path.exists() && crate::problem::load(path).is_err();
+        let place = self.problem.iter().rposition(is_no_problem).unwrap_or(self.problem.len() - 1);
+        Ok(self.problem.remove(place))
+    }
+
     /// A flag takes the place of the same key in the file.
     fn assignment(&self, languages: &Languages) -> Result<Assignment> {
         crate::files::text::encoding(self.encoding.encoding.as_deref()).context("--encoding")?;

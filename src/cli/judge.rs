@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::flags::{Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output, stress};
-use crate::judge::{Access, Event, Extent, Judge, Judgement, Options, Programs, TestResult, shrink};
+use crate::judge::{Access, Event, Extent, Judge, Judgement, Options, Programs, shrink};
 use crate::language::Submission;
 use crate::report::terminal;
 
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Status> {
     let programs = judge.programs(problem);
     let mut judgement =
         judged(&args, &judge, &programs, &submission).map_err(|error| args.source.named_in(error))?;
-    judgement.tests.iter_mut().for_each(TestResult::reveal);
+    judgement.reveal();
     if args.json {
         output::json(&judgement)?;
     } else {

@@ -19,11 +19,14 @@ pub struct Args {
     /// Start a path problem from one Rust file, rather than from four programs
     #[arg(long, conflicts_with = "from")]
     model: bool,
+    /// The kind of task to start from
+    #[arg(long, value_parser = new::KINDS, default_value = "streams", conflicts_with_all = ["from", "model"])]
+    kind: String,
 }
 
 pub fn run(args: Args) -> Result<Status> {
     let original = args.from.as_deref().map(problem::load).transpose()?;
-    let template = if args.model { Origin::Model } else { Origin::Programs };
+    let template = Origin::Kind(if args.model { "model" } else { &args.kind });
     new::create(&args.dir, original.as_ref().map_or(template, Origin::CopyOf))?;
     let name = text::printable_line(&args.dir.to_string_lossy());
     let count = text::count(files::descendants(&args.dir)?.len(), "file");

@@ -76,9 +76,24 @@ impl ContestProblem {
         self.problem().languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
     }
 
+    /// The tests of a trial run: the samples, or a suite's public cases.
+    pub fn trial_tests(&self) -> Vec<usize> {
+        let tests = self.problem().tests.iter().enumerate();
+        tests
+            .filter(|(_, it)| it.public && (it.is_sample() || it.case.is_some()))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// Whether there is anything to download beside the samples.
+    pub fn has_handouts(&self) -> bool {
+        let problem = self.problem();
+        !problem.attachments.is_empty() || matches!(problem.kind, problem::Kind::Outputs { .. })
+    }
+
     /// Whether a trial run can do without the problem's own programs.
     pub fn takes_own_input(&self) -> bool {
-        self.problem().interactor.is_none()
+        self.problem().interactor.is_none() && self.problem().kind.takes_any_input()
     }
 
     /// Keeps one text and one PDF for each language.

@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 use super::{
     Account, Audience, Change, Contest, ContestProblem, Millis, Refusal, Scoring, Submitted, Topic, limits,
 };
+use crate::base::{Blame, Fault};
 use crate::judge::{Access, Judgement, StudentView};
 use crate::language::{Source, Submission};
 
@@ -36,14 +37,20 @@ impl Contest {
     pub(super) fn vet(&self, problem: &ContestProblem, sent: Submission) -> Result<Submission> {
         let source = Source::from_files(sent.source.files).map_err(Refusal::of_input)?;
         let size: usize = source.files.iter().map(|file| file.name.len() + file.bytes.len()).sum();
-        if size > limits::SOURCE_BYTES {
+        let is_outputs = matches!(problem.problem().kind, crate::problem::Kind::Outputs { .. });
+        if size > limits::SOURCE_BYTES && !is_outputs {
             let (size, limit) = (ByteSize(size as u64), ByteSize(limits::SOURCE_BYTES as u64));
             let message = format!("the source is {size}, and the limit is {limit}; send only your program");
             return Err(Refusal::TooLarge(message).into());
         }
         let sent = Submission { source, ..sent };
-        let program =
-            self.judge.languages().examine(&sent).map_err(|cause| Refusal::Invalid(cause.with_flags()))?;
+        let program = problem.snapshot.examine(&sent).map_err(|cause| match Fault::of(&cause) {
+            fault if fault.blame == Blame::Files => Refusal::Invalid(fault.with_flags()).into(),
+            _ => cause,
+        })?;
+        if is_outputs {
+            return Ok(Submission { language: Some(program.language), ..sent });
+        }
         let language = self.settle_language(&program.language, sent.language.is_none(), problem)?;
         Ok(Submission { language: Some(language.id.clone()), ..sent })
     }

@@ -75,8 +75,11 @@ pub fn descendants(folder: &Path) -> Result<Vec<PathBuf>> {
     walk(folder, usize::MAX, |entry| !entry.file_type().is_dir())
 }
 
-/// The same, each with its name below `folder` first.
+/// The same, each with its name below `folder` first. A file stands for itself.
 pub fn named_descendants(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    if folder.is_file() {
+        return Ok(vec![(name_of(folder).into(), folder.to_owned())]);
+    }
     Ok(descendants(folder)?.into_iter().map(|path| (relative(&path, folder).into(), path)).collect())
 }
 

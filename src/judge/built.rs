@@ -28,6 +28,10 @@ impl Built {
         }
     }
 
+    pub fn language(&self) -> &str {
+        if let Self::Compiled(executable) = self { &executable.language } else { "" }
+    }
+
     fn is_intact(&self) -> bool {
         match self {
             Self::Compiled(executable) => executable.is_intact(),
@@ -79,8 +83,20 @@ impl Programs {
             if Script::is_in(&program.path) {
                 return Ok(Built::Scripted(Script::build(&self.judge, &program.path, self.limits())?.into()));
             }
-            match self.judge.builder.build(&self.judge.languages().examine(&submission_of(program)?)?)? {
+            let (languages, submission) = (self.judge.languages(), submission_of(program)?);
+            // A solver may be written as a submission is, for the problem's own entry point.
+            if Some(program) == self.problem.solver.as_ref()
+                && !self.problem.provided.is_empty()
+                && let Ok(joined) = super::join::examine(languages, &self.problem, &submission)
+                && let Build::Ready(executable) = self.judge.builder.build(&joined)?
+            {
+                return Ok(Built::Compiled(executable));
+            }
+            match self.judge.builder.build(&languages.examine(&submission)?)? {
                 Build::Ready(executable) => Ok(Built::Compiled(executable)),
+                Build::Failed { log, .. } if log.contains("testlib.h: No such file") => bail!(
+                    "needs testlib.h; put it in the problem's folder, and add `protocol = \"testlib\"` under [programs]"
+                ),
                 Build::Failed { log, .. } => bail!("does not compile; correct it\n{log}"),
             }
         })

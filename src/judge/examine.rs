@@ -1,14 +1,17 @@
-//! Turns files in a problem's folder into submissions, and joins its included files to one.
+//! Turns files in a problem's folder into submissions, and examines a submission under the problem's rules.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use bytesize::ByteSize;
 
+use super::{join, outputs};
 use crate::base::Fault;
 use crate::files::archive::{self, Budget};
-use crate::files::{self, MIB};
+use crate::files::{self, MIB, text};
+use crate::language::Language;
 use crate::language::{self, Languages, Source, SourceFile, Submission};
+use crate::problem::Kind;
 use crate::problem::{Problem, Program};
 
 const FILES_LIMIT: archive::Limits = archive::Limits { bytes: 64 * MIB, files: 1000, depth: 16 };
@@ -38,43 +41,49 @@ pub(super) fn files_at(path: &Path) -> Result<Vec<SourceFile>> {
     paths.iter().map(read).collect::<Result<_>>().with_context(|| path.display().to_string())
 }
 
-/// Examines a submission under the problem's rules: its languages, and the files that it includes.
-pub(super) fn examine(
+/// A slip in a language's id would leave its files or its rules unused.
+pub(super) fn check_languages(languages: &Languages, problem: &Problem) -> Result<()> {
+    let folders = problem.provided.keys().filter(|name| *name != "all");
+    let mut named = folders.chain(problem.build.keys()).filter(|_| problem.native);
+    let ids = || languages.all().iter().map(|language| language.id.as_str());
+    match named.find(|name| !ids().any(|id| id == *name)) {
+        Some(name) => {
+            bail!("{}: `{name}` is not a language's id; {}", problem.name, text::suggest(name, ids()))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn examine(
     languages: &Languages,
     problem: &Problem,
     submission: &Submission,
 ) -> Result<language::Program> {
-    let mut program = languages.examine(submission)?;
-    if let Some(allowed) = &problem.languages {
-        let (own, chosen) = (languages.get(&program.language)?, submission.language.is_some());
-        let known: Vec<_> = allowed.iter().flat_map(|id| languages.get(id)).collect();
-        // A `.py` file runs under PyPy where that is allowed and CPython is not.
-        let twin = known.iter().find(|it| !chosen && it.extensions == own.extensions);
-        let Some(language) = known.iter().find(|it| it.id == own.id).or(twin) else {
-            bail!(Fault::files(format!(
-                "this problem does not take {}; use {}",
-                own.id,
-                allowed.join(" or ")
-            )));
-        };
-        program.language.clone_from(&language.id);
-    }
     let size: usize = submission.source.files.iter().map(|file| file.bytes.len()).sum();
     if let Some(limit) = problem.limits.code.filter(|&limit| size as u64 > limit) {
         bail!(Fault::files(format!("larger than this problem's limit of {}; shorten it", ByteSize(limit))));
     }
-    let Some(folder) = problem.included_for(&program.language) else {
-        return Ok(program);
-    };
-    let included = files_at(folder)?;
-    let mut joined = submission.clone();
-    joined.source.files.retain(|file| included.iter().all(|other| other.name != file.name));
-    let is_driver = |file: &&SourceFile| {
-        let stem = file.name.split('.').next().unwrap_or_default();
-        stem.eq_ignore_ascii_case("main") || stem == "__main__"
-    };
-    joined.entry = included.iter().find(is_driver).map(|driver| driver.name.clone()).or(joined.entry);
-    joined.language = Some(program.language);
-    joined.source.files.extend(included);
-    Ok(languages.examine(&joined)?)
+    if let Kind::Outputs { .. } = problem.kind {
+        return outputs::examine(problem, submission);
+    } else if problem.kind.suite().is_some() || !problem.provided.is_empty() || !problem.build.is_empty() {
+        return join::examine(languages, problem, submission);
+    }
+    let mut program = languages.examine(submission)?;
+    let (own, is_chosen) = (languages.get(&program.language)?, submission.language.is_some());
+    program.language.clone_from(&allowed(languages, problem.languages.as_deref(), own, is_chosen)?.id);
+    Ok(program)
+}
+
+/// The language to judge in. A `.py` file runs under PyPy where that is allowed and CPython is not.
+pub(super) fn allowed<'a>(
+    languages: &'a Languages,
+    ids: Option<&[String]>,
+    own: &'a Language,
+    is_chosen: bool,
+) -> Result<&'a Language, Fault> {
+    let Some(ids) = ids else { return Ok(own) };
+    let known = || ids.iter().flat_map(|id| languages.get(id));
+    let twin = known().find(|it| !is_chosen && it.extensions == own.extensions);
+    let refusal = || Fault::files(format!("this problem does not take {}; use {}", own.id, ids.join(" or ")));
+    known().find(|it| it.id == own.id).or(twin).ok_or_else(refusal)
 }

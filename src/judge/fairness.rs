@@ -25,7 +25,7 @@ impl Alternative {
                 program.with_ordinary_link(),
                 "its result depends on how it is linked, as with an uninitialised variable; the better one stands",
             )),
-            Self::WithoutData if !program.data.is_empty() => Some((
+            Self::WithoutData if program.has_sent_data() => Some((
                 program.without_data(),
                 "it does better without the data files that were sent with it, so it was judged without them",
             )),
@@ -88,6 +88,8 @@ pub fn judge(problem: &Snapshot, program: &Program, options: &Options, events: E
     judgement.notes.clone_from(&program.notes);
     judgement.notes.extend(problem.problem().missing_tests.iter().map(|it| format!("the problem {it}")));
     if judgement.is_solved() {
+        judgement.lack = None;
+    } else if judgement.lack.as_ref().is_some_and(|lack| problem.problem().expects(&lack.cause)) {
         judgement.lack = None;
     } else if judgement.verdict != Verdict::Ce {
         judgement.lack = judgement.lack.or_else(|| program.lack.clone());

@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use minos_judge::model::Question;
 
+use super::named_files::NamedFiles;
 use super::{Data, Maker, run};
 use crate::files::{self, MIB, text};
 use crate::problem::{Program, Protocol, Recipe, Test};
@@ -29,9 +30,23 @@ impl Maker<'_> {
     }
 
     pub fn solve(&self, input: &Data) -> Result<Data> {
+        self.solve_test(&self.fresh_test(), input)
+    }
+
+    /// The solver is run as a submission is, but has the standard streams even where files are named.
+    pub fn solve_test(&self, test: &Test, input: &Data) -> Result<Data> {
         ensure!(self.can_solve(), "{}: has no solver; add `solver` under [programs]", self.problem.name);
         if let Some(solver) = &self.problem.solver {
-            return self.output_of(solver, &[], input);
+            let built = self.built(solver)?;
+            let files = NamedFiles::of(&self.problem, test, built.language(), &[])?;
+            let mut request =
+                Request { stdin: input.as_input(), ..self.request(solver, &test.program_args)? };
+            files.add_to(&mut request);
+            let (outcome, left) = files.run(self, request, input)?;
+            if outcome.end != End::Exited(test.exit_status) {
+                return Err(self.fault(solver, &outcome, ""));
+            }
+            return Ok(left.output.unwrap_or_else(|| outcome.stdout.into()));
         }
         let answer =
             self.model().ask(Question { verb: "solve", input: &input.text()?, ..Question::default() })?;
@@ -66,7 +81,8 @@ impl Maker<'_> {
                 // One that exits with 0 has most likely found no fault, and said only its measures.
                 let reason = said.trim().lines().next_back().filter(|_| outcome.end != End::Exited(0));
                 let why = reason.map_or(silent, |line| text::shorten(line, 300));
-                Ok(Some(format!("{}: {why}", files::name_of(&validator.path))))
+                let advice = self.protocol_advice(validator, outcome.end);
+                Ok(Some(format!("{}: {why}{advice}", files::name_of(&validator.path))))
             }
             _ => Err(self.fault(validator, &outcome, "")),
         }

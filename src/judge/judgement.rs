@@ -26,6 +26,9 @@ pub struct Judgement {
     /// How the source had to be adapted.
     pub notes: Vec<String>,
     pub compile_log: String,
+    /// The log of a build that held hidden cases, which it may quote.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub hidden_log: String,
     /// The cause of a JE. It may quote hidden tests, so it is for the teacher or the admin.
     pub error: Option<String>,
     /// What this machine lacks, where that may explain the failure.
@@ -43,6 +46,18 @@ impl Judgement {
 
     pub(super) fn in_language(self, language: &str) -> Self {
         if self.language.is_empty() { Self { language: language.to_owned(), ..self } } else { self }
+    }
+
+    /// Shows all that is for the jury, for the command line.
+    pub fn reveal(&mut self) {
+        self.tests.iter_mut().for_each(TestResult::reveal);
+        self.reveal_log();
+    }
+
+    pub(super) fn reveal_log(&mut self) {
+        if !self.hidden_log.is_empty() {
+            self.compile_log = std::mem::take(&mut self.hidden_log);
+        }
     }
 
     /// Whose fault its failure is, if it has one.
@@ -166,6 +181,15 @@ pub struct Evidence {
     pub stderr: String,
     /// What an interactive program and its interactor said, as `> ` and `< ` lines.
     pub transcript: String,
+    /// Quoted as in a shell.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub arguments: String,
+    /// The first of the test's files, by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, Excerpt)>,
+    /// How a case of a suite failed. Such a case has no input and no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
 }
 
 /// The start of a text that may be long.

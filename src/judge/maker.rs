@@ -37,14 +37,15 @@ impl Maker<'_> {
             let input = match (&test.input, &test.recipe) {
                 (Some(path), _) => self.test_file(path)?,
                 (None, Some(recipe)) => self.generated_input(test, recipe)?,
-                (None, None) => bail!("has no input; add its .in file"),
+                // It has arguments instead, or is a case of a suite.
+                (None, None) => "".into(),
             };
             let answer = match &test.answer {
                 Some(path) => self.test_file(path)?,
                 None if matches!(self.problem.checker, Checker::Interactor) || !self.can_solve() => "".into(),
                 None => self.solved_answer(test, &input)?,
             };
-            Ok(Case { input, answer })
+            anyhow::Ok(Case { input, answer })
         };
         make().with_context(|| format!("{}, test {}", self.problem.name, test.name))
     }
@@ -120,6 +121,11 @@ impl Maker<'_> {
 
     fn solved_answer(&self, test: &Test, input: &Data) -> Result<Data> {
         let mut key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
+        let files = test.files.iter().chain(self.problem.provided.values().flatten());
+        key = key.with(format!("{:?}", (&test.program_args, test.exit_status, &self.problem.kind)));
+        key = files
+            .map(|it| super::examine::files_at(it))
+            .try_fold(key, |key, it| anyhow::Ok(key.with_files(&it?)))?;
         if let Some(interactor) = &self.problem.interactor {
             key = key.with(self.built(interactor)?.key());
         }
@@ -129,7 +135,7 @@ impl Maker<'_> {
                 (Some(interactor), Some(solver)) => {
                     self.checker().record_answer(interactor, solver, test, input)
                 }
-                _ => self.solve(input),
+                _ => self.solve_test(test, input),
             }
         })
     }

@@ -8,11 +8,14 @@ mod examine;
 mod fairness;
 mod hints;
 mod inputs;
+mod join;
 mod judgement;
 mod labels;
 mod maker;
 mod model;
+mod named_files;
 mod needs;
+mod outputs;
 mod programs;
 mod run;
 mod schedule;
@@ -20,6 +23,7 @@ mod score;
 mod script;
 pub mod shrink;
 mod snapshot;
+mod suite;
 mod time_limit;
 mod view;
 
@@ -32,7 +36,7 @@ use serde::{Deserialize, Serialize};
 pub use check::{Checking, Ruling};
 pub use clean::clean;
 pub use data::Data;
-pub use examine::submission_of;
+pub use examine::{examine, submission_of};
 pub use judgement::{Evidence, Excerpt, GroupResult, Judgement, TestResult, plain_number};
 pub use labels::{broken_rule, extent_for};
 pub use maker::{Case, Maker, Sample};
@@ -162,7 +166,11 @@ impl Judge {
         options: &Options,
         events: Events,
     ) -> Result<Judgement> {
-        let judged = self.with_verdict(problem, fairness::judge(problem, program, options, events));
+        let judged = match problem.problem().kind.suite() {
+            Some(suite) => suite::judge(problem, suite, program, options, events),
+            None => fairness::judge(problem, program, options, events),
+        };
+        let judged = self.with_verdict(problem, judged);
         judged.map(|it| Judgement { snapshot: problem.name(), ..it }.in_language(&program.language))
     }
 
@@ -226,6 +234,7 @@ impl Judge {
             time_limit_ms: 0,
             notes: Vec::new(),
             compile_log: String::new(),
+            hidden_log: String::new(),
             error: None,
             lack: None,
             groups: problem.groups.iter().map(GroupResult::not_run).collect(),

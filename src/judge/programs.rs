@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::built::Builds;
 use super::{Checking, Data, Judge, Maker, Model, run};
 use crate::files::{MIB, text};
-use crate::problem::{Problem, Program, TEST_FILE_LIMIT, Test};
+use crate::problem::{Problem, Program, Protocol, TEST_FILE_LIMIT, Test};
 use crate::sandbox::{End, Limits, Outcome, Request};
 
 /// Declares one role of a problem's programs, which can use all that they share.
@@ -63,6 +63,34 @@ impl Programs {
         Checking(self)
     }
 
+    /// A time limit as it is for `language`.
+    pub(super) fn multiplied(
+        &self,
+        limit: std::time::Duration,
+        language: &str,
+    ) -> Result<std::time::Duration> {
+        let multiplier = self.judge.languages().get(language)?.time_allowance;
+        Ok(limit.mul_f64(if self.problem.limits.time_multipliers { multiplier } else { 1.0 }))
+    }
+
+    /// Advice for a program whose way of ending suggests that it is called by the wrong protocol.
+    pub(super) fn protocol_advice(&self, program: &Program, end: End) -> &'static str {
+        let uses_testlib = || {
+            let files = super::examine::files_at(&program.path).unwrap_or_default();
+            files.iter().any(|file| text::decode(&file.bytes).contains("testlib.h"))
+        };
+        match (program.protocol, end) {
+            _ if !self.problem.native => "",
+            (Protocol::Icpc, End::Exited(0..=8)) if uses_testlib() => {
+                "; it is written for testlib, so add `protocol = \"testlib\"` under [programs]"
+            }
+            (Protocol::Testlib, End::Exited(42 | 43)) => {
+                "; that is not testlib's protocol, so remove `protocol`"
+            }
+            _ => "",
+        }
+    }
+
     pub(super) fn limits(&self) -> Limits {
         let cpu = self.problem.limits.tool_time;
         let memory = self.problem.limits.memory.max(self.problem.limits.tool_memory);
@@ -92,10 +120,13 @@ impl Programs {
     pub(super) fn fault(&self, program: &Program, outcome: &Outcome, rule: &str) -> anyhow::Error {
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let (name, how) = (self.problem.show(&program.path), run::describe(outcome.end, &self.limits()));
+        let is_caller =
+            Some(program) != self.problem.generator.as_ref() && Some(program) != self.problem.solver.as_ref();
+        let advice =
+            Some(self.protocol_advice(program, outcome.end)).filter(|it| is_caller && !it.is_empty());
+        let remedy = advice.unwrap_or("; correct that program");
         anyhow!(
-            format!("{name}: {how}{rule}; correct that program\n{}", text::shorten(&stderr, 2000))
-                .trim_end()
-                .to_owned()
+            format!("{name}: {how}{rule}{remedy}\n{}", text::shorten(&stderr, 2000)).trim_end().to_owned()
         )
     }
 }

@@ -1,22 +1,23 @@
 //! Runs a built submission on one test, and names how it went.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use bytesize::ByteSize;
 
 use super::check::Feedback;
+use super::named_files::{Left, NamedFiles};
 use super::{Case, Data, Evidence, Ruling, Snapshot, TestResult, hints};
 use crate::files::{self, MIB};
-use crate::language::{Build, Executable, Program};
-use crate::problem::{Checker, Test, Verdict};
-use crate::sandbox::{End, Input, Limits, Outcome, Request};
+use crate::language::{self, Build, Executable, Program};
+use crate::problem::{Checker, Kind, Problem, Test, Verdict};
+use crate::sandbox::{End, Limits, Outcome, Request};
 
 const SCRATCH_BYTES: u64 = 64 * MIB;
 /// Added to twice the CPU limit, to give the limit for a program that sleeps or blocks.
 const WALL_SLACK: Duration = Duration::from_secs(1);
 
+const FILES_SHOWN: usize = 3;
 /// The sanitizers make a program so many times slower and larger.
 const SANITIZER_COST: u32 = 4;
 
@@ -24,6 +25,9 @@ const SANITIZER_COST: u32 = 4;
 struct Pass {
     outcome: Outcome,
     output: Data,
+    left: Left,
+    /// In place of the answer, where an expected file is what differs.
+    expected: Option<Data>,
     /// `None` if the way that the program ended decides.
     ruling: Option<Ruling>,
     transcript: String,
@@ -33,7 +37,10 @@ struct Pass {
 impl Snapshot {
     /// Runs one test. An error is a JE.
     pub fn run(&self, executable: &Executable, test: &Test, case: &Case) -> Result<TestResult> {
-        Run::new(self, executable, test)?.judge(case, false)
+        match self.problem().kind {
+            Kind::Outputs { .. } => super::outputs::check(self, executable, test, case),
+            _ => Run::new(self, executable, test)?.judge(case, false),
+        }
     }
 
     /// Runs a fresh input, which the solver answers. The result always has its evidence.
@@ -88,7 +95,7 @@ impl Snapshot {
             let mut pass = run.alone(&case.input)?;
             pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
             let mut result = run.result(&pass);
-            result.hints = executable.hints(&pass.outcome.stderr);
+            result.hints = run.hints_in(&pass.outcome.stderr);
             result.evidence = Some(Evidence { unique: false, ..run.evidence(&case, &pass)? }.into());
             self.add_sanitizer_hint(program, &test, &case, &mut result);
             Ok(Ok(result))
@@ -101,33 +108,14 @@ struct Run<'a> {
     executable: &'a Executable,
     test: &'a Test,
     limits: Limits,
-    /// What the test puts in the working directory: names there, and paths here.
-    files: Vec<(PathBuf, PathBuf)>,
+    files: NamedFiles<'a>,
     env: Vec<(String, String)>,
 }
 
 impl<'a> Run<'a> {
     fn new(problem: &'a Snapshot, executable: &'a Executable, test: &'a Test) -> Result<Self> {
-        let cpu = problem.time_limit_for(&executable.language)?;
-        let (memory, output) = (problem.problem().limits.memory, problem.problem().limits.output);
-        let limits = Limits {
-            cpu,
-            wall: cpu * 2 + WALL_SLACK,
-            memory,
-            output,
-            scratch: SCRATCH_BYTES,
-            processes: false,
-        };
-        let mut files = Vec::new();
-        for folder in problem.problem().included_for(&executable.language).into_iter().chain(&test.files) {
-            files.extend(files::named_descendants(folder)?);
-        }
-        // The problem's files win a clash.
-        let is_free = |(name, _): &&(PathBuf, PathBuf)| {
-            !files.iter().any(|(taken, _)| taken.starts_with(name) || name.starts_with(taken))
-        };
-        let sent: Vec<_> = executable.data.iter().filter(is_free).cloned().collect();
-        files.extend(sent);
+        let limits = limits(problem.problem(), problem.time_limit_for(&executable.language)?);
+        let files = NamedFiles::of(problem.problem(), test, &executable.language, &executable.data)?;
         Ok(Self { problem, executable, test, limits, files, env: Vec::new() })
     }
 
@@ -189,7 +177,10 @@ impl<'a> Run<'a> {
         let Some(interactor) = &programs.problem.interactor else {
             let mut pass = self.alone(&case.input)?;
             if self.ended_well(&pass.outcome) {
-                pass.ruling = Some(programs.checker().check_pass(self.test, case, &pass.output, feedback)?);
+                pass.ruling = Some(self.rule(case, &mut pass, feedback)?);
+            } else if pass.outcome.end == End::Exited(0) && pass.outcome.cpu <= self.limits.cpu {
+                let message = format!("exited with status 0, where {} is right", self.test.exit_status);
+                pass.ruling = Some(Ruling::reject(message));
             }
             return Ok(pass);
         };
@@ -202,33 +193,72 @@ impl<'a> Run<'a> {
         Ok(Pass {
             outcome: talk.program,
             output: "".into(),
+            left: Left::default(),
+            expected: None,
             ruling,
             transcript: talk.transcript,
             deadlocked: talk.deadlocked,
         })
     }
 
+    /// Checks the output, and then the expected files.
+    fn rule(&self, case: &Case, pass: &mut Pass, feedback: &mut Feedback) -> Result<Ruling> {
+        let programs = &self.problem.programs;
+        let ruling = match self.files.output.filter(|_| pass.left.output.is_none()) {
+            _ if self.test.ignores_output => Ruling::accept(self.test),
+            Some(name) => {
+                Ruling::reject(format!("the program left no file named {name}, where the answer belongs"))
+            }
+            None => programs.checker().check_pass(self.test, case, &pass.output, feedback)?,
+        };
+        let mismatch =
+            ruling.accepted.then(|| self.files.check(programs, self.test, &case.input, &pass.left));
+        match mismatch
+            .transpose()?
+            .flatten()
+            .filter(|it| !it.ruling.accepted || it.ruling.score < ruling.score)
+        {
+            Some(mismatch) => {
+                (pass.output, pass.expected) = (mismatch.got, Some(mismatch.expected));
+                Ok(mismatch.ruling)
+            }
+            None => Ok(ruling),
+        }
+    }
+
     fn alone(&self, input: &Data) -> Result<Pass> {
-        let outcome = self
-            .problem
-            .programs
-            .judge
-            .sandbox
-            .run(&Request { stdin: input.as_input(), ..self.request() })?;
-        let output = outcome.stdout.try_clone()?.into();
-        Ok(Pass { outcome, output, ruling: None, transcript: String::new(), deadlocked: false })
+        let (mut outcome, left) = self.files.run(&self.problem.programs, self.request(), input)?;
+        let output = left.output.clone().unwrap_or("".into());
+        if self.files.output.is_some() && output.size()? > self.limits.output {
+            outcome.end = End::OutputLimit;
+        }
+        Ok(Pass {
+            outcome,
+            output,
+            left,
+            expected: None,
+            ruling: None,
+            transcript: String::new(),
+            deadlocked: false,
+        })
     }
 
     fn request(&self) -> Request<'_> {
         let mut request: Request = self.executable.request(self.limits);
         request.argv.extend(self.test.program_args.iter().map(Into::into));
         request.env.extend(self.env.iter().cloned());
-        request.files.extend(self.files.iter().map(|(name, path)| (name.clone(), Input::Path(path))));
+        self.files.add_to(&mut request);
         request
     }
 
     fn ended_well(&self, outcome: &Outcome) -> bool {
-        outcome.end == End::Exited(0) && outcome.cpu <= self.limits.cpu
+        outcome.end == End::Exited(self.test.exit_status) && outcome.cpu <= self.limits.cpu
+    }
+
+    fn hints_in(&self, stderr: &[u8]) -> Vec<String> {
+        let mut hints = self.executable.hints(stderr);
+        hints.retain(|hint| !self.files.are_used(self.test) || !language::is_about_opening_a_file(hint));
+        hints
     }
 
     fn result(&self, pass: &Pass) -> TestResult {
@@ -237,7 +267,7 @@ impl<'a> Run<'a> {
             None if pass.deadlocked => {
                 (Verdict::Tle, "the program and the interactor each waited for the other".into())
             }
-            None => self.failure(&pass.outcome),
+            None => failure(self.executable, &pass.outcome, &self.limits),
         };
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
         TestResult {
@@ -250,34 +280,22 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn failure(&self, outcome: &Outcome) -> (Verdict, String) {
-        let end = match outcome.end {
-            End::Exited(_) | End::Signalled(_) if outcome.cpu > self.limits.cpu => End::CpuLimit,
-            End::Exited(_) | End::Signalled(_) if self.executable.ran_out_of_memory(&outcome.stderr) => {
-                End::MemoryLimit
-            }
-            end => end,
-        };
-        let words = describe(end, &self.limits);
-        match end {
-            End::CpuLimit | End::WallLimit => (Verdict::Tle, words),
-            End::MemoryLimit => (Verdict::Mle, words),
-            End::OutputLimit => (Verdict::Ole, words),
-            End::Exited(_) | End::Signalled(_) => {
-                (Verdict::Rte, self.executable.crash(&outcome.stderr).unwrap_or(words))
-            }
-        }
-    }
-
     fn hints(&self, case: &Case, pass: &Pass) -> Result<Vec<String>> {
         let problem = self.problem.problem();
         // What a program suffers once the interactor has rejected it and left is no cause.
         let was_left = problem.interactor.is_some() && pass.ruling.is_some();
-        let mut found = self.executable.hints(if was_left { &[] } else { &pass.outcome.stderr });
+        let mut found = self.hints_in(if was_left { &[] } else { &pass.outcome.stderr });
         if pass.deadlocked {
             found.push(hints::FLUSH.into());
         } else if problem.interactor.is_some() || problem.passes.is_some() {
             // The output is one side of an exchange, and is not to be held against the answer.
+        } else if pass.expected.is_some() || self.test.ignores_output || self.test.exit_status != 0 {
+            // The usual slips of an answer on standard output do not apply.
+        } else if let Some(name) = self.files.output {
+            let printed = pass.left.output.is_none() && !pass.outcome.output(1)?.is_empty();
+            found.extend(
+                printed.then(|| format!("the program prints to standard output; it must write {name}")),
+            );
         } else if pass.ruling.is_some() {
             found.extend(hints::about_output(&pass.output.excerpt()?.text, &case.answer.excerpt()?.text));
         } else if let End::Exited(status @ 1..) = pass.outcome.end
@@ -301,7 +319,15 @@ impl<'a> Run<'a> {
             (None, Checker::Interactor) => "".into(),
             (None, _) => case.answer.clone(),
         };
+        let expected = pass.expected.clone().unwrap_or(expected);
+        let given = self.test.files.as_deref().map(files::named_descendants).transpose()?.unwrap_or_default();
+        let excerpt = |(name, path): (std::path::PathBuf, _)| {
+            Ok((name.display().to_string(), Data::from(path).excerpt()?))
+        };
         Ok(Evidence {
+            arguments: shlex::try_join(self.test.program_args.iter().map(String::as_str))?,
+            files: given.into_iter().take(FILES_SHOWN).map(excerpt).collect::<Result<_>>()?,
+            trace: None,
             input: case.input.excerpt()?,
             output: pass.output.excerpt()?,
             expected: expected.excerpt()?,
@@ -309,6 +335,34 @@ impl<'a> Run<'a> {
             stderr: String::from_utf8_lossy(&pass.outcome.stderr).into_owned(),
             transcript: pass.transcript.clone(),
         })
+    }
+}
+
+/// The limits of a submission that has `cpu` for one run.
+pub(super) fn limits(problem: &Problem, cpu: Duration) -> Limits {
+    let crate::problem::Limits { memory, output, processes, .. } = problem.limits;
+    let scratch =
+        if matches!(problem.kind, Kind::Files { .. }) { SCRATCH_BYTES + output } else { SCRATCH_BYTES };
+    Limits { cpu, wall: cpu * 2 + WALL_SLACK, memory, output, scratch, processes }
+}
+
+/// The verdict of a run that did not end well.
+pub(super) fn failure(executable: &Executable, outcome: &Outcome, limits: &Limits) -> (Verdict, String) {
+    let end = match outcome.end {
+        End::Exited(_) | End::Signalled(_) if outcome.cpu > limits.cpu => End::CpuLimit,
+        End::Exited(_) | End::Signalled(_) if executable.ran_out_of_memory(&outcome.stderr) => {
+            End::MemoryLimit
+        }
+        end => end,
+    };
+    let words = describe(end, limits);
+    match end {
+        End::CpuLimit | End::WallLimit => (Verdict::Tle, words),
+        End::MemoryLimit => (Verdict::Mle, words),
+        End::OutputLimit => (Verdict::Ole, words),
+        End::Exited(_) | End::Signalled(_) => {
+            (Verdict::Rte, executable.crash(&outcome.stderr).unwrap_or(words))
+        }
     }
 }
 

@@ -20,6 +20,8 @@ const FILE: &str = "milliseconds";
 pub fn settle(problem: Snapshot, events: Events) -> Result<Snapshot> {
     let time_limit = match problem.problem().limits.time {
         TimeLimit::Given(limit) => limit,
+        // Nothing runs.
+        TimeLimit::Derived { step, .. } if !problem.problem().kind.takes_any_input() => step,
         TimeLimit::Derived { factor, step } => {
             let slowest = slowest_run(&problem.with_time_limit(PATIENCE), events)?;
             step.mul_f64((slowest.as_secs_f64() * factor / step.as_secs_f64()).ceil().max(1.0))

@@ -59,6 +59,10 @@ impl StudentView {
         if access < Access::Jury {
             (judgement.error, judgement.lack, judgement.snapshot) = Default::default();
         }
+        if access >= Access::AllTests {
+            judgement.reveal_log();
+        }
+        judgement.hidden_log.clear();
         if access < Access::PublicTests {
             judgement.tests.clear();
         }

@@ -63,6 +63,11 @@ pub fn opens_a_file(name: Option<&str>) -> String {
     format!("the program opens {file}; it must read standard input and write standard output")
 }
 
+/// Such a hint is false where the problem has programs read or write files.
+pub fn is_about_opening_a_file(hint: &str) -> bool {
+    hint.ends_with("it must read standard input and write standard output")
+}
+
 /// For a compile error that comes of a header which only Windows compilers have.
 pub fn windows_header(compile_log: &str) -> Option<String> {
     const HEADERS: [&str; 9] =

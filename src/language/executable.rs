@@ -52,6 +52,7 @@ pub(super) struct Launch {
     /// The toolchain's.
     pub version: String,
     pub values: Values,
+    pub search_path: String,
     pub installation: Vec<PathBuf>,
     /// The build, and whatever else of the cache it reads.
     pub kept: Vec<Entry>,
@@ -69,6 +70,7 @@ impl Executable {
             values.clone().with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
         let mut env = vec![("ONLINE_JUDGE".to_owned(), "1".to_owned())];
         env.extend(values.environment(&language.env));
+        env.extend(limits.processes.then(|| ("PATH".into(), self.launch.search_path.clone())));
         let memory = limits.memory.saturating_add(language.extra_memory.map_or(0, |size| size.0));
         Request {
             argv: values.command(&language.run).into_iter().map(Into::into).collect(),
@@ -78,6 +80,11 @@ impl Executable {
             limits: Limits { memory, ..limits },
             ..Request::default()
         }
+    }
+
+    /// A file of the build.
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.launch.kept[0].path().join(name)
     }
 
     /// Whether the cache still holds the build as it was made.

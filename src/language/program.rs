@@ -1,10 +1,10 @@
 //! A submission that has been examined, and is ready to build here or on a worker.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Lack, SourceFile};
+use super::{Family, Lack, Language, SourceFile};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
@@ -19,6 +19,21 @@ pub struct Program {
     pub entry: Option<String>,
     /// The data files that it finds in its working directory: each name there, with the name among `files`.
     pub data: BTreeMap<String, String>,
+    /// The names of the files that the problem added.
+    pub provided: BTreeSet<String>,
+    /// The class path beyond its own classes: names among `files`, or absolute paths.
+    pub(super) jars: Vec<String>,
+    /// The problem's own flags, which are among `flags` and `libraries` too.
+    pub(super) problem_flags: Vec<String>,
+    /// Flags that the linker needs after the sources.
+    pub(super) libraries: Vec<String>,
+    /// Commands in place of the language's own.
+    pub(super) compile: Option<Vec<String>>,
+    pub(super) run: Option<Vec<String>>,
+    /// Built first and once for all submissions, and then linked in.
+    pub(super) support: Option<Box<Program>>,
+    /// A compile error that needs no compiler.
+    pub(super) rejection: Option<String>,
     /// Whether it is linked as the compiler does by default, rather than in the way that starts fastest.
     pub(super) ordinary_link: bool,
     /// The class that `--entry` named.
@@ -46,7 +61,29 @@ impl Program {
         Self { ordinary_link: true, ..self.clone() }
     }
 
+    /// Whether the student sent any of its data files.
+    pub fn has_sent_data(&self) -> bool {
+        self.data.values().any(|name| !self.provided.contains(name))
+    }
+
     pub fn without_data(&self) -> Self {
-        Self { data: BTreeMap::new(), ..self.clone() }
+        let mut bare = self.clone();
+        bare.data.retain(|_, name| self.provided.contains(name));
+        bare
+    }
+
+    /// A submission that is only files of output.
+    pub fn of_outputs(files: Vec<SourceFile>) -> Self {
+        Self { language: super::OUTPUTS.into(), files, ..Self::default() }
+    }
+
+    pub(super) fn add_flags(&mut self, flags: &[String], language: &Language) {
+        for flag in flags {
+            let is_library = language.family == Family::C && flag.starts_with("-l");
+            // Neither the sanitizers nor most libraries can be linked statically.
+            self.ordinary_link |= is_library && flag != "-lm" || flag.starts_with("-fsanitize");
+            if is_library { &mut self.libraries } else { &mut self.flags }.push(flag.clone());
+        }
+        self.problem_flags = flags.to_vec();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use etcetera::BaseStrategy;
@@ -13,6 +14,15 @@ use crate::files::text;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FORMAT: u32 = 1;
+/// Stands for the language of a submission that is only files of output. It needs no tool.
+pub const OUTPUTS: &str = "outputs";
+
+static OF_OUTPUTS: LazyLock<Language> = LazyLock::new(|| Language {
+    id: OUTPUTS.into(),
+    name: "Output files".into(),
+    time_allowance: 1.0,
+    ..Language::default()
+});
 
 /// Which rules find a program's entry point and explain its crashes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -50,6 +60,12 @@ pub struct Language {
     #[serde(default = "no_allowance")]
     pub time_allowance: f64,
     pub family: Family,
+    /// The family whose comments and literals are most like its own, where it has no family.
+    pub(super) syntax: Option<Family>,
+    /// A pattern that only the entry point matches.
+    pub(super) main: Option<String>,
+    /// A pattern that only modules match, whose group is the name that the file must have.
+    pub(super) module: Option<String>,
     pub(super) install: String,
     pub(super) extra_memory: Option<Size>,
     pub(super) compiler: Option<String>,
@@ -88,6 +104,12 @@ impl Language {
             "has a `time_allowance` of {}; give one from 0.1 to 100",
             self.time_allowance
         );
+        for pattern in self.main.iter().chain(&self.module) {
+            ensure!(
+                regex_lite::Regex::new(pattern).is_ok(),
+                "has `{pattern}`, which is no regular expression; correct it"
+            );
+        }
         for word in
             self.compile.iter().chain(&self.run).chain(self.env.values()).chain(self.compile_env.values())
         {
@@ -175,11 +197,16 @@ impl Languages {
 
     /// A language by its id, or else by its name or an extension, as in `--lang c++` or `--lang py`.
     pub fn get(&self, id: &str) -> Result<&Language> {
-        let by_id = self.0.iter().find(|language| language.id.eq_ignore_ascii_case(id));
+        let by_id = self.0.iter().chain([&*OF_OUTPUTS]).find(|language| language.id.eq_ignore_ascii_case(id));
         let by_name = || self.0.iter().find(|language| language.name.eq_ignore_ascii_case(id));
         by_id.or_else(by_name).or_else(|| self.for_file(&format!("main.{id}"))).with_context(|| {
             format!("`{}` is not a known language; choose from {}", text::printable_line(id), self.ids())
         })
+    }
+
+    /// The language whose compiler or runtime has this name.
+    pub fn with_tool(&self, name: &str) -> Option<&Language> {
+        self.0.iter().find(|it| [&it.compiler, &it.runtime].iter().any(|tool| tool.as_deref() == Some(name)))
     }
 
     /// The first language that claims this file's extension.
@@ -222,7 +249,7 @@ mod tests {
             ("[languages.cpp]\nrun = ['{biuld}/a']", "did you mean `build`"),
             ("[languages.cpp]\nrun = ['{runtime}']", "set `runtime`"),
             ("[languages.cpp]\ntime_allowance = nan", "time_allowance"),
-            ("[languages.ruby]\nname = 'Ruby'", "mine.toml: `ruby` has no `run`"),
+            ("[languages.lua]\nname = 'Lua'", "mine.toml: `lua` has no `run`"),
         ] {
             let message = changed(text).unwrap_err().to_string();
             assert!(message.contains(expected), "{message}");

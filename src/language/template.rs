@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 
 use crate::files::text;
 
-const NAMES: [&str; 17] = [
+const NAMES: [&str; 18] = [
+    "class_path",
     "compiler",
     "compiler_home",
     "runtime",

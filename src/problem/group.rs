@@ -29,6 +29,14 @@ pub struct Test {
     pub program_args: Vec<String>,
     /// A folder whose files the submission finds in its working directory.
     pub files: Option<PathBuf>,
+    /// The exit status that is right.
+    pub exit_status: i32,
+    /// A folder of the files that the submission must leave.
+    pub expected: Option<PathBuf>,
+    /// In a suite, the framework's name for it.
+    pub case: Option<String>,
+    /// Whether it has no answer, since only its files or its exit status count.
+    pub ignores_output: bool,
     /// What a statement shows of a sample in place of its input and answer.
     pub shown_input: Option<PathBuf>,
     pub shown_output: Option<PathBuf>,

@@ -5,6 +5,7 @@ mod bundled;
 mod damaged;
 mod group;
 mod icpc;
+mod kind;
 pub mod lock;
 pub mod markdown;
 mod model;
@@ -12,6 +13,7 @@ mod native;
 mod package;
 mod polygon;
 mod solution;
+mod suite;
 mod token_rules;
 mod verdict;
 pub mod write;
@@ -22,12 +24,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use bundled::bundled_names;
 pub use group::{Aggregate, Group, Member, PassesIf, Recipe, Test, round_points};
+pub use kind::{BuildRules, Kind};
 pub use model::{
     Checker, Limits, Model, ModelCode, Portable, Problem, Program, Protocol, Statement, StatementFormat,
     TimeLimit,
 };
 pub use package::{LinkThatLeaves, ensure_contained, extract};
 pub use solution::{Demand, Rule, Solution};
+pub use suite::{Suite, SuiteCase};
 pub use token_rules::TokenRules;
 pub use verdict::Verdict;
 
@@ -55,7 +59,7 @@ const MARKERS: &str = "problem.toml, problem.yaml or problem.xml";
 pub fn load(problem: &Path) -> Result<Problem> {
     let name = problem.to_string_lossy();
     let origin = || problem.canonicalize().map_err(|cause| files::unreadable(problem, &cause));
-    if reader_for(problem).is_some() {
+    if reader_for(problem).is_some() || !bundled_names().contains(&&*name) && is_bare(problem) {
         let root = origin()?;
         Ok(Problem { origin: root.clone(), ..read(&root, files::name_of(&root), None)? })
     } else if bundled_names().contains(&&*name) {
@@ -93,6 +97,7 @@ fn zipped(zip: &Path) -> Result<Problem> {
     // People zip the folder as often as its contents.
     while let (None, [only]) = (reader_for(&root), &files::children(&root)?[..])
         && !only.is_symlink()
+        && only.is_dir()
     {
         root.clone_from(only);
     }
@@ -106,8 +111,18 @@ fn reader_for(folder: &Path) -> Option<Reader> {
     READERS.iter().find(|(marker, _)| folder.join(marker).exists()).map(|(_, reader)| *reader)
 }
 
+/// Whether a folder is nothing but tests, and not a set of problems.
+fn is_bare(folder: &Path) -> bool {
+    let near =
+        || walkdir::WalkDir::new(folder).min_depth(1).max_depth(3).into_iter().flatten().take(3 * MOST_TESTS);
+    let is_answered = |path: &Path| ["out", "ans"].iter().any(|it| path.with_extension(it).is_file());
+    near().any(|it| it.path().extension().is_some_and(|it| it == "in") && is_answered(it.path()))
+        && !near().any(|it| READERS.iter().any(|(marker, _)| it.file_name() == *marker))
+}
+
 fn read(root: &Path, name: String, unpacked: Option<Entry>) -> Result<Problem> {
-    let Some(reader) = reader_for(root) else {
+    let Some(reader) = reader_for(root).or_else(|| is_bare(root).then_some(native::read_bare as Reader))
+    else {
         bail!("{}: holds no {MARKERS}; name one problem, not a set of them", root.display());
     };
     let mut problem = reader(root)?;

@@ -1,13 +1,13 @@
 //! The one description of a problem, whichever format it was read from.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Solution, TEST_FILE_LIMIT, Test, round_points};
+use super::{BuildRules, Group, Kind, Solution, TEST_FILE_LIMIT, Test, round_points};
 use crate::files::cache::Entry;
 use crate::files::{self, GIB, MIB};
 
@@ -65,8 +65,14 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The least and greatest value of each quantity that the model measures.
     pub bounds: BTreeMap<String, [i64; 2]>,
-    /// Files that join a submission, by language; those under `default` serve the other languages.
-    pub included: BTreeMap<String, PathBuf>,
+    pub kind: Kind,
+    /// Files and folders that join a submission, by language. Those under `all` serve every language, and
+    /// those under `default` the languages that have none of their own.
+    pub provided: BTreeMap<String, Vec<PathBuf>>,
+    /// The names of the accepted solutions' files, by which the problem's code may import a submission.
+    pub file_names: BTreeSet<String>,
+    /// By language.
+    pub build: BTreeMap<String, BuildRules>,
     /// The languages allowed, where the problem restricts them.
     pub languages: Option<Vec<String>>,
     /// What the seed of each generated test is derived from, beside the test's name.
@@ -83,14 +89,27 @@ impl Problem {
         self.missing_tests.as_ref().map_or(Ok(()), |missing| Err(anyhow::anyhow!("{}: {missing}", self.name)))
     }
 
-    /// The folder of files that join a submission in `language`.
-    pub fn included_for(&self, language: &str) -> Option<&PathBuf> {
-        self.included.get(language).or(self.included.get("default"))
+    /// What joins a submission in `language`. Later ones replace files of the same name.
+    pub fn provided_for(&self, language: &str) -> impl Iterator<Item = &PathBuf> {
+        let own = for_language(&self.provided, language).or(self.provided.get("default"));
+        self.provided.get("all").into_iter().chain(own).flatten()
+    }
+
+    /// Whether a cause such as `module clock` names a file that the student was to send, not the machine to have.
+    pub fn expects(&self, cause: &str) -> bool {
+        self.file_names.iter().any(|name| name.split('.').next() == cause.strip_prefix("module "))
+    }
+
+    pub fn build_for(&self, language: &str) -> BuildRules {
+        for_language(&self.build, language).cloned().unwrap_or_default()
     }
 
     /// Every file and folder that judging uses, but for the tests' inputs and answers.
     pub fn paths_mut(&mut self) -> Vec<&mut PathBuf> {
-        let mut paths: Vec<&mut PathBuf> = self.included.values_mut().collect();
+        let mut paths: Vec<&mut PathBuf> = self.provided.values_mut().flatten().collect();
+        if let Kind::Suite(suite) = &mut self.kind {
+            paths.push(&mut suite.folder);
+        }
         let mut programs: Vec<&mut Program> = self.validators.iter_mut().collect();
         programs.extend([&mut self.interactor, &mut self.generator, &mut self.solver].into_iter().flatten());
         if let Checker::Program(checker) = &mut self.checker {
@@ -101,7 +120,9 @@ impl Problem {
         }
         for test in &mut self.tests {
             paths.extend(
-                [&mut test.files, &mut test.shown_input, &mut test.shown_output].into_iter().flatten(),
+                [&mut test.files, &mut test.expected, &mut test.shown_input, &mut test.shown_output]
+                    .into_iter()
+                    .flatten(),
             );
             programs.extend(test.recipe.as_mut().and_then(|recipe| recipe.program.as_mut()));
         }
@@ -158,6 +179,11 @@ impl Problem {
     }
 }
 
+/// What is set for `python` covers `pypy` too.
+fn for_language<'a, T>(table: &'a BTreeMap<String, T>, language: &str) -> Option<&'a T> {
+    table.get(language).or_else(|| table.get("python").filter(|_| language == "pypy"))
+}
+
 #[derive(Clone, Debug)]
 pub struct Statement {
     /// A tag such as `en` or `zh`.
@@ -210,6 +236,8 @@ pub struct Limits {
     pub code: Option<u64>,
     /// Whether slower languages get their usual multiple of the time.
     pub time_multipliers: bool,
+    /// Whether a submission may start processes.
+    pub processes: bool,
     /// The CPU time for one run of a checker, an interactor or another of the problem's programs.
     pub tool_time: Duration,
     pub tool_memory: u64,
@@ -243,6 +271,7 @@ impl Default for Limits {
             output: 8 * MIB,
             code: None,
             time_multipliers: true,
+            processes: false,
             tool_time: Duration::from_secs(30),
             tool_memory: 2 * GIB,
         }
@@ -301,6 +330,7 @@ pub struct Portable {
 
 /// How a checker, a validator or an interactor is called, and what its exit status means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// Exit 42 accepts and 43 rejects.
     #[default]

@@ -75,8 +75,9 @@ fn used_paths(problem: &Problem) -> Result<Vec<PathBuf>> {
         .collect();
     let mut paths: Vec<PathBuf> = (programs.into_iter())
         .flat_map(|program| program.resources.iter().chain([&program.path]))
-        .chain(problem.included.values())
-        .chain(problem.tests.iter().flat_map(|test| &test.files))
+        .chain(problem.provided.values().flatten())
+        .chain(problem.kind.suite().map(|suite| &suite.folder))
+        .chain(problem.tests.iter().flat_map(|test| test.files.iter().chain(&test.expected)))
         .cloned()
         .collect();
     for folder in paths.clone() {

@@ -30,7 +30,7 @@ struct Failure {
 }
 
 struct Panel {
-    title: &'static str,
+    title: String,
     class: &'static str,
     lines: Vec<Line>,
     cut: bool,
@@ -44,7 +44,7 @@ struct Line {
 /// A fragment with no script or inline style.
 pub fn html(run: &Exhibit) -> String {
     let failure = Failure::of(run);
-    let is_cut = failure.panels.first().is_some_and(|input| input.cut);
+    let is_cut = failure.panels.first().is_some_and(|input| input.cut && input.title == "Input");
     let whole_input = run.whole_input.as_ref().filter(|_| is_cut).map(|it| BASE64_STANDARD.encode(it));
     let picture = run.scene.as_ref().and_then(|scene| super::picture::svg(scene).ok());
     Failure { picture, whole_input, ..failure }.to_string()
@@ -54,6 +54,7 @@ pub fn html(run: &Exhibit) -> String {
 pub fn plain(run: &Exhibit) -> String {
     let Failure { message, hints, mut panels, .. } = Failure::of(run);
     if let (Some(input), Some(whole)) = (panels.first_mut(), &run.whole_input)
+        && input.title == "Input"
         && whole.len() <= MOST_PLAIN_INPUT
     {
         let whole = visible(&String::from_utf8_lossy(whole));
@@ -83,7 +84,15 @@ impl Failure {
 }
 
 fn panels(evidence: &Evidence, verdict: Verdict) -> Vec<Panel> {
+    if let Some(trace) = &evidence.trace {
+        return Vec::from_iter((!trace.is_empty()).then(|| Panel::of_ends("Trace", trace)));
+    }
     let mut panels = vec![Panel::of("Input", "", &evidence.input)];
+    if !evidence.arguments.is_empty() {
+        panels.retain(|input| !input.lines.is_empty());
+        panels.push(Panel::new("Arguments", "", &evidence.arguments, true));
+    }
+    panels.extend(evidence.files.iter().map(|(name, file)| Panel::of(&printable(name), "", file)));
     let mut output = Panel::of("Your output", "", &evidence.output);
     let title = if evidence.unique { "Expected output" } else { "One right output" };
     let mut expected = Panel::of(title, "right", &evidence.expected);
@@ -122,15 +131,15 @@ fn mark_differences(output: &mut [Line], expected: &mut [Line]) {
 }
 
 impl Panel {
-    fn new(title: &'static str, class: &'static str, text: &str, complete: bool) -> Self {
+    fn new(title: &str, class: &'static str, text: &str, complete: bool) -> Self {
         let text = visible(text);
         let lines = text.lines().map(|line| Line { text: shorten(line, LONGEST_LINE), differs: false });
         let is_long = |line: &str| line.chars().count() > LONGEST_LINE;
         let cut = !complete || text.lines().count() > MOST_LINES || text.lines().any(is_long);
-        Self { title, class, lines: lines.take(MOST_LINES).collect(), cut }
+        Self { title: title.into(), class, lines: lines.take(MOST_LINES).collect(), cut }
     }
 
-    fn of(title: &'static str, class: &'static str, excerpt: &Excerpt) -> Self {
+    fn of(title: &str, class: &'static str, excerpt: &Excerpt) -> Self {
         Self::new(title, class, &excerpt.text, excerpt.complete)
     }
 

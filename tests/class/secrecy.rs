@@ -2,7 +2,8 @@
 
 use crate::common::{Desk, SUM_PY, assert_verdict, lacks};
 
-const GENERATOR: &str = "import random, sys\nrandom.seed(sys.argv[-1])\nprint(*random.sample(sys.argv[1:-1], 2))\n";
+const GENERATOR: &str =
+    "import random, sys\nrandom.seed(sys.argv[-1])\nprint(*random.sample(sys.argv[1:-1], 2))\n";
 
 fn with_calls(more: &str, hidden: &str) -> Desk {
     let desk = Desk::new();
@@ -22,7 +23,8 @@ fn the_shown_input_stays_the_same_when_the_hidden_tests_change() {
     }
     let shown = |hidden: &str, seed: &str| {
         let desk = with_calls("[stress]\ncalls = ['71 71']", hidden);
-        let words = ["stress", "sum", "in/ana.py", "--no-hidden-tests", "--json", "--budget", "5s", "--seed", seed];
+        let words =
+            ["stress", "sum", "in/ana.py", "--no-hidden-tests", "--json", "--budget", "5s", "--seed", seed];
         let found = desk.minos(&words).json();
         (found["input"].clone(), found["origin"].clone())
     };
@@ -45,7 +47,9 @@ fn a_fruitless_search_says_so_and_a_larger_budget_tries_again() {
         desk.grade("in", &["--budget", budget]);
         let records = walkdir::WalkDir::new(desk.path("out")).into_iter().flatten();
         let texts = records.filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
-        texts.filter_map(|text| Some(text.split_once("\"budget\":{\"secs\":")?.1[..1].to_owned())).collect::<String>()
+        texts
+            .filter_map(|text| Some(text.split_once("\"budget\":{\"secs\":")?.1[..1].to_owned()))
+            .collect::<String>()
     };
     assert_eq!([searches("3s"), searches("2s"), searches("4s")], ["3", "3", "4"]);
     assert!(desk.read("out/feedback/ana.html").contains("found none"));
@@ -58,7 +62,9 @@ fn a_checker_that_rejects_the_solver_stops_the_search() {
     }
     let desk = with_calls("checker = 'check.py'", "a = '8 9'");
     desk.write("sum/check.py", "exit(43)");
-    desk.minos(&["stress", "sum", "sum/solve.py", "--budget", "5s"]).exits(2).says("rejects the solver's answer");
+    desk.minos(&["stress", "sum", "sum/solve.py", "--budget", "5s"])
+        .exits(2)
+        .says("rejects the solver's answer");
 }
 
 #[test]
@@ -85,7 +91,10 @@ fn the_students_copy_has_the_limits_and_attachments_but_no_secret() {
     desk.write("long.py", format!("{SUM_PY}{}", "#".repeat(2000)));
     desk.minos(&["judge", "copy", "long.py"]).exits(2).says("limit");
 
-    desk.write_all(&[("p/problem.yaml", &format!("{yaml}type: interactive")), ("p/output_validator/v.py", "exit(42)")]);
+    desk.write_all(&[
+        ("p/problem.yaml", &format!("{yaml}type: interactive")),
+        ("p/output_validator/v.py", "exit(42)"),
+    ]);
     desk.minos(&["export", "p", "--to", "student", "--out", "talk"]).exits(0);
     assert!(!desk.path("talk/tests").exists());
 }

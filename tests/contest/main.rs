@@ -14,6 +14,6 @@ mod durability;
 mod judging;
 mod published;
 mod secrecy;
-mod snapshots;
 mod server;
+mod snapshots;
 mod start;

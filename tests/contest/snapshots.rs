@@ -61,14 +61,18 @@ fn samples_and_attachments_come_whole_and_hidden_costs_roughly() {
     let ana = server.user("ana");
     ana.get("/problems/sum").says("attachments.zip");
     for (zip, name, expected) in [("samples", "1.in", &*long), ("attachments", "tool.py", "pass\n")] {
-        let mut zip = zip::ZipArchive::new(Cursor::new(ana.get(&format!("/problems/sum/{zip}.zip")).bytes)).unwrap();
+        let mut zip =
+            zip::ZipArchive::new(Cursor::new(ana.get(&format!("/problems/sum/{zip}.zip")).bytes)).unwrap();
         let mut text = String::new();
         zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
         assert_eq!(text, expected);
     }
     let id = ana.earns("A", SUM_PY, "AC");
     let hidden = &ana.api(&format!("submissions/{id}/result"))["tests"][1];
-    assert_eq!(["cpu_ms", "wall_ms", "memory_kib"].map(|key| hidden[key].as_f64()), [2000.0, 2000.0, 0.0].map(Some));
+    assert_eq!(
+        ["cpu_ms", "wall_ms", "memory_kib"].map(|key| hidden[key].as_f64()),
+        [2000.0, 2000.0, 0.0].map(Some)
+    );
     ana.get(&format!("/submissions/{id}")).says("under 2000 ms");
     let id = ana.earns("A", "print(0)", "WA");
     ana.get(&format!("/submissions/{id}")).says("Download the whole input");

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::common::{Desk, MINOS, SUM_PY, assert_verdict, lacks, run};
 
-const SUM_C: &str = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const SUM_C: &str =
+    "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 
 fn judge(desk: &Desk, problem: &str, source: &str) -> Value {
     run(desk.command(&["judge", problem, source, "--json"]).env("MINOS_CACHE", desk.path("cache"))).json()
@@ -27,7 +28,8 @@ fn a_snapshot_is_named_by_its_content_alone() {
     let (desk, other) = (Desk::with_sum(), Desk::with_sum());
     fs::rename(other.path("sum"), other.path("moved")).unwrap();
     other.write("moved/statement.md", "Add.");
-    let name = |desk: &Desk, problem| desk.judge(problem, "a.py", SUM_PY)["snapshot"].as_str().unwrap().to_owned();
+    let name =
+        |desk: &Desk, problem| desk.judge(problem, "a.py", SUM_PY)["snapshot"].as_str().unwrap().to_owned();
     let first = name(&desk, "sum");
     assert_eq!(first, name(&other, "moved"));
 
@@ -49,7 +51,8 @@ fn an_unchanged_problem_is_not_copied_again() {
     desk.write("a.py", SUM_PY);
     let stamps = || {
         judge(&desk, "sum", "a.py");
-        let tests = cached_files(&desk).into_iter().filter(|path| path.extension().is_some_and(|it| it == "ans"));
+        let tests =
+            cached_files(&desk).into_iter().filter(|path| path.extension().is_some_and(|it| it == "ans"));
         Vec::from_iter(tests.map(|path| (path.metadata().unwrap().modified().unwrap(), path)))
     };
     let first = stamps();
@@ -64,7 +67,9 @@ fn damage_to_any_file_of_the_cache_changes_no_verdict() {
     let desk = Desk::with_sum();
     desk.write("a.c", SUM_C);
     assert_verdict(&judge(&desk, "sum", "a.c"), "AC");
-    for (number, path) in cached_files(&desk).into_iter().enumerate().filter(|(_, path)| !path.ends_with("minos-salt")) {
+    for (number, path) in
+        cached_files(&desk).into_iter().enumerate().filter(|(_, path)| !path.ends_with("minos-salt"))
+    {
         let half = fs::read(&path).map(|bytes| bytes[..bytes.len() / 2].to_vec()).unwrap_or_default();
         let _ = if number % 2 == 0 { fs::write(&path, half) } else { fs::remove_file(&path) };
         assert_verdict(&judge(&desk, "sum", "a.c"), "AC");

@@ -23,7 +23,10 @@ fn a_domjudge_export_names_its_own_validator() {
         return;
     }
     let desk = package("name: Echo\nvalidation: custom", &[("secret/1", "1\n")]);
-    desk.write_all(&[("p/domjudge-problem.ini", "special_compare='echo_cmp'"), ("p/output_validators/cmp/v.py", "exit(42)")]);
+    desk.write_all(&[
+        ("p/domjudge-problem.ini", "special_compare='echo_cmp'"),
+        ("p/output_validators/cmp/v.py", "exit(42)"),
+    ]);
     assert_verdict(&desk.judge("p", "a.py", "print('any')"), "AC");
 }
 
@@ -33,7 +36,10 @@ fn an_input_validator_sees_the_tests_files() {
         return;
     }
     let desk = package("problem_format_version: 2025-09\nname: Echo", &[("secret/1", "1\n")]);
-    desk.write_all(&[("p/data/secret/1.files/map.txt", "42"), ("p/input_validators/v.py", "exit(int(open('map.txt').read()))")]);
+    desk.write_all(&[
+        ("p/data/secret/1.files/map.txt", "42"),
+        ("p/input_validators/v.py", "exit(int(open('map.txt').read()))"),
+    ]);
     desk.minos(&["verify", "p", "--only", "inputs"]).exits(0);
     desk.write("p/data/secret/1.files/map.txt", "43");
     desk.minos(&["verify", "p", "--only", "inputs"]).exits(1);

@@ -81,21 +81,43 @@ fn the_fast_link_never_costs_points() {
 #[test]
 fn old_and_new_c_both_compile() {
     needs!("gcc");
-    accept(&[("a.c", "typedef int bool;\nmain() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }")]);
-    accept(&[("a.c", "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b + 0'0); }")]);
+    accept(&[(
+        "a.c",
+        "typedef int bool;\nmain() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }",
+    )]);
+    accept(&[(
+        "a.c",
+        "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b + 0'0); }",
+    )]);
 }
 
 #[test]
 fn a_crash_or_an_overflow_gets_its_line_and_cause() {
     needs!("gcc", "g++");
-    let c = |body: &str| format!("#include <stdio.h>\n#include <stdlib.h>\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b);\n{body}\n}}");
+    let c = |body: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b);\n{body}\n}}"
+        )
+    };
     for (name, source, expected) in [
         ("my file.c", c("int *volatile p = 0; *p = a;"), "my file.c:4: store to null pointer"),
-        ("a.c", c("int *p = malloc(4); p[b] = 1; printf(\"%d\", p[b]);"), "a.c:4: an access outside allocated"),
+        (
+            "a.c",
+            c("int *p = malloc(4); p[b] = 1; printf(\"%d\", p[b]);"),
+            "a.c:4: an access outside allocated",
+        ),
         ("a.c", c("printf(\"%d\", b * 2000000000);"), "a.c:4: signed integer overflow"),
         ("a.c", c("printf(\"%d\", b / (a - 1));"), "a.c:4: division by zero"),
-        ("a.c", format!("int f(int a) {{ if (a > 5) return 1;\n}}\n{}", c("printf(\"%d\", 9 + f(a));")), "a.c:2"),
-        ("a.cpp", format!("#include <vector>\n{}", c("std::vector<int> v; v[a] = b; printf(\"%d\", v[1]);")), "a.cpp:5: an index is past"),
+        (
+            "a.c",
+            format!("int f(int a) {{ if (a > 5) return 1;\n}}\n{}", c("printf(\"%d\", 9 + f(a));")),
+            "a.c:2",
+        ),
+        (
+            "a.cpp",
+            format!("#include <vector>\n{}", c("std::vector<int> v; v[a] = b; printf(\"%d\", v[1]);")),
+            "a.cpp:5: an index is past",
+        ),
     ] {
         let hints = hints(name, &source);
         assert!(hints.contains(expected), "no `{expected}` in {hints}");

@@ -16,7 +16,7 @@ use super::Step;
 use crate::base::Blame;
 use crate::base::parallel::try_in_parallel;
 use crate::judge::shrink::{self, Counterexample, Findings, Search};
-use crate::judge::{Judge, Judgement, Snapshot};
+use crate::judge::{Extent, Judge, Judgement, Options, Snapshot};
 use crate::language::{Build, Executable};
 use crate::problem::{Solution, Verdict};
 
@@ -81,7 +81,8 @@ impl fmt::Display for Survivor {
 enum Fate {
     Uncompiled,
     KilledBy(usize),
-    Survived(Executable, Box<Findings>),
+    /// With its build, if more inputs can be tried on it.
+    Survived(Option<Executable>, Box<Findings>),
     OutOfTime,
 }
 
@@ -155,6 +156,9 @@ impl<'a> Hunter<'a> {
     }
 
     fn fate_of(&self, mutant: &Mutant) -> Result<Fate> {
+        if self.problem.problem().kind.suite().is_some() {
+            return self.fate_in_suite(mutant);
+        }
         let program = self.problem.examine(&mutant.submission);
         let executable = match program.and_then(|program| self.judge.builder().build(&program)) {
             Ok(Build::Ready(executable)) => executable,
@@ -172,7 +176,23 @@ impl<'a> Hunter<'a> {
             }
         }
         let findings = self.search(&executable, self.first_search_time(), None)?;
-        Ok(Fate::Survived(executable, findings.into()))
+        Ok(Fate::Survived(Some(executable), findings.into()))
+    }
+
+    fn fate_in_suite(&self, mutant: &Mutant) -> Result<Fate> {
+        let options = Options { extent: Extent::FirstFailure, ..Options::default() };
+        let judgement = match self.judge.judge(self.problem, &mutant.submission, &options, &|_| ()) {
+            Err(error) if Blame::of(&error) == Blame::Files => return Ok(Fate::Uncompiled),
+            judged => judged?,
+        };
+        let tests = &self.problem.problem().tests;
+        let killer =
+            judgement.first_failure().and_then(|failed| tests.iter().position(|it| it.name == failed.name));
+        match judgement.error {
+            Some(error) => Err(anyhow::Error::msg(error)),
+            None if judgement.verdict == Verdict::Ce => Ok(Fate::Uncompiled),
+            None => Ok(killer.map_or_else(|| Fate::Survived(None, Box::default()), Fate::KilledBy)),
+        }
     }
 
     /// Each test with the original's score on it: first those that kill most for their time, then the quickest.
@@ -231,7 +251,7 @@ impl State<'_> {
             Fate::Survived(executable, findings) => {
                 let mut survivor = mutant.as_survivor();
                 survivor.note(*findings);
-                if survivor.input.is_none() {
+                if let Some(executable) = executable.filter(|_| survivor.input.is_none()) {
                     self.suspects.push((self.tally.survivors.len(), executable));
                 }
                 self.tally.survivors.push(survivor);

@@ -101,8 +101,11 @@ pub(super) fn check(subject: &Subject) -> Outcome {
 
 impl Judged {
     pub fn of(subject: &Subject, solution: &Solution, jobs: usize) -> Self {
+        let is_outputs = matches!(subject.problem().kind, crate::problem::Kind::Outputs { .. });
         let unlabelled = (!solution.is_labelled()).then(|| "its format gives it no label".to_owned());
-        if let Some(why) = unlabelled.or_else(|| why_absent(subject.judge, &solution.program)) {
+        if let Some(why) =
+            unlabelled.or_else(|| why_absent(subject.judge, &solution.program).filter(|_| !is_outputs))
+        {
             return Judged { row: Row::skipped(solution, &why), judgement: None };
         }
         match judge(subject, solution, jobs) {
@@ -123,7 +126,7 @@ fn judge(subject: &Subject, solution: &Solution, jobs: usize) -> Result<Judgemen
     let options = Options { jobs, extent: extent_for(solution), ..Options::default() };
     let mut judgement =
         subject.judge.judge(&subject.snapshot, &submission_of(&solution.program)?, &options, &|_| ())?;
-    judgement.tests.iter_mut().for_each(TestResult::reveal);
+    judgement.reveal();
     Ok(judgement)
 }
 

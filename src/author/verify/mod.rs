@@ -27,7 +27,7 @@ use crate::base::Blame;
 use crate::base::parallel::map_in_parallel;
 use crate::judge::{Case, Judge, Judgement, Snapshot, submission_of};
 use crate::language::Source;
-use crate::problem::{Group, Problem, Program, Solution, Test};
+use crate::problem::{Group, Kind, Problem, Program, Solution, Test};
 
 /// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
 const MOST_FAULTS: usize = 10;
@@ -75,7 +75,13 @@ pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
 
 fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<Outcome> {
     match name {
-        CheckName::Build => Ok(data::build(subject)),
+        CheckName::Build => Ok(data::build(subject).with(Status::Warning, mixed_files(subject), SPLIT)),
+        CheckName::Lock if subject.problem().kind.suite().is_some() => {
+            Ok(Outcome::skipped("a suite has no lock"))
+        }
+        CheckName::Time | CheckName::Mutants if matches!(subject.problem().kind, Kind::Outputs { .. }) => {
+            Ok(Outcome::skipped("no program runs"))
+        }
         CheckName::Inputs => Ok(data::inputs(subject)),
         CheckName::Answers => Ok(data::answers(subject)),
         CheckName::Lock => data::lock(subject),
@@ -88,6 +94,15 @@ fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<Outcom
         CheckName::Time => timing::check(subject),
         CheckName::Mutants => mutants::check(subject, &mut report.mutants),
     }
+}
+
+const SPLIT: &str = "move its hidden cases to a file of their own";
+
+fn mixed_files<'a>(subject: &'a Subject) -> impl Iterator<Item = String> + 'a {
+    let files = subject.problem().kind.suite().into_iter().flat_map(|suite| &suite.mixed_files);
+    files.map(|file| {
+        format!("suite/{file}: mixes public and hidden cases, so students see only names and verdicts")
+    })
 }
 
 fn unprepared(mut report: Report, problem: &Problem, plan: &Plan, error: &anyhow::Error) -> Report {
@@ -166,7 +181,10 @@ impl Subject<'_> {
     fn why_no_outputs(&self) -> Option<&'static str> {
         let problem = self.problem();
         let interactive = problem.interactor.as_ref().map(|_| "the problem is interactive");
-        interactive.or(problem.passes.map(|_| "the problem has several passes"))
+        let by_files =
+            problem.tests.iter().any(|test| test.ignores_output).then_some("some tests have no answer");
+        let suite = problem.kind.suite().map(|_| "the problem is a suite");
+        interactive.or(problem.passes.map(|_| "the problem has several passes")).or(suite).or(by_files)
     }
 
     /// What `examine` finds wrong with each test, or how it fails, after the test's name.

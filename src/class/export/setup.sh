@@ -18,7 +18,14 @@ if find "$here"/problem-* -name '*.rs' ! -path '*/solutions/*' ! -path '*/submis
     toolchains="$toolchains rustc:rustc"
 fi
 
+# And the framework of its suite.
 set --
+case $(sed -n 's/^ *framework *= *.\([a-z0-9]*\).*/\1/p' "$here"/problem-*/problem.toml 2>/dev/null) in
+    pytest) set -- python3-pytest ;;
+    junit) set -- junit4 junit5 libassertj-core-java ;;
+    gtest) set -- libgtest-dev libgmock-dev ;;
+    catch2) set -- catch2 ;;
+esac
 for toolchain in $toolchains; do
     command -v "${toolchain%:*}" >/dev/null || set -- "$@" "${toolchain#*:}"
 done

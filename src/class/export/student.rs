@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, text};
 use crate::judge::Snapshot;
-use crate::problem::{self, Checker, ModelCode, Problem, Program, Protocol, Test};
+use crate::problem::{self, Checker, Kind, ModelCode, Problem, Program, Protocol, Test};
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 
@@ -17,15 +17,26 @@ const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Option<&'static str>> {
     let problem = snapshot.original();
     let mut files = statements(problem)?;
-    for (name, path) in &problem.attachments {
-        files.push(packed(format!("attachments/{name}"), path)?);
+    let handouts = snapshot.handouts()?.into_iter();
+    files.extend(handouts.map(|file| NamedFile { name: format!("attachments/{}", file.name), ..file }));
+    for (language, paths) in &problem.provided {
+        // ICPC's `default` has no like; with it the copy cannot judge.
+        paths.iter().try_for_each(|path| add_folder(&mut files, &format!("provided/{language}"), path))?;
+    }
+    if let Some(suite) = problem.kind.suite() {
+        let shown = files::named_descendants(&suite.folder)?.into_iter();
+        for (name, path) in shown.map(|(name, path)| (name.display().to_string(), path)) {
+            let is_shown =
+                !suite.hidden_files.contains(&name) && problem.tests.iter().any(|test| test.public);
+            files.extend(is_shown.then(|| packed(format!("suite/{name}"), &path)).transpose()?);
+        }
     }
     // A package's other public tests are secret ones with `full_feedback`, which only a failure shows.
     let is_given = |test: &Test| test.public && (problem.native || test.is_sample());
     let public: Vec<_> =
         problem.tests.iter().zip(&*snapshot.cases).filter(|(test, _)| is_given(test)).collect();
     ensure!(
-        !public.is_empty() || problem.interactor.is_some(),
+        !public.is_empty() || problem.interactor.is_some() || !problem.kind.takes_any_input(),
         "{}: has no public test; put one in tests/sample/",
         problem.name
     );
@@ -36,8 +47,12 @@ pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Opti
     };
     // An interactor's files hold its secrets, and are of use only beside the interactor itself.
     if obstacle.is_none() || problem.interactor.is_none() && problem.passes.is_none() {
-        for (test, case) in &public {
-            for (extension, data) in [("in", &case.input), ("ans", &case.answer)] {
+        for (test, case) in public.iter().filter(|(test, _)| test.case.is_none()) {
+            add_settings(&mut files, test)?;
+            for (extension, data) in [("in", &case.input), ("ans", &case.answer)]
+                .into_iter()
+                .take(2 - usize::from(test.ignores_output))
+            {
                 let bytes = snapshot.reading(|_| data.read())?;
                 files.push(NamedFile::new(format!("tests/{}.{extension}", test.name), bytes));
             }
@@ -47,6 +62,29 @@ pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Opti
     files.push(NamedFile::new("README.md", format!("# {}\n\n{readme}", problem.title)));
     archive::write_zip_or_folder(out, files.into_iter().map(Ok))?;
     Ok(obstacle)
+}
+
+fn add_folder(files: &mut Vec<NamedFile>, name: &str, folder: &Path) -> Result<()> {
+    for (inner, path) in files::named_descendants(folder)? {
+        files.push(packed(format!("{name}/{}", inner.display()), &path)?);
+    }
+    Ok(())
+}
+
+/// What a test has beside its input and its answer.
+fn add_settings(files: &mut Vec<NamedFile>, test: &Test) -> Result<()> {
+    let name = |extension: &str| format!("tests/{}.{extension}", test.name);
+    if !test.program_args.is_empty() {
+        files.push(NamedFile::new(
+            name("args"),
+            shlex::try_join(test.program_args.iter().map(String::as_str))? + "\n",
+        ));
+    }
+    files.extend(
+        (test.exit_status != 0).then(|| NamedFile::new(name("status"), format!("{}\n", test.exit_status))),
+    );
+    test.files.iter().try_for_each(|folder| add_folder(files, &name("files"), folder))?;
+    test.expected.iter().try_for_each(|folder| add_folder(files, &name("expected"), folder))
 }
 
 fn packed(name: String, path: &Path) -> Result<NamedFile> {
@@ -83,15 +121,16 @@ struct Kit<'a> {
 
 const SECRET: &str =
     "its checker may hold a solution, so it is left out; add --with-checker if students may read it";
+const NOTHING_PUBLIC: &str = "it has no public test";
 const FOREIGN: &str = "its way of checking cannot be written in a problem.toml";
 
 impl<'a> Kit<'a> {
     fn new(snapshot: &'a Snapshot, tests: &[&Test], with_checker: bool) -> Result<Self, &'static str> {
         let problem = snapshot.original();
-        let is_plain = |test: &&Test| {
-            test.checker_args == tests[0].checker_args && test.files.is_none() && test.program_args.is_empty()
-        };
-        if tests.is_empty() || !problem.included.is_empty() || !tests.iter().all(is_plain) {
+        let is_alike = |test: &&Test| test.checker_args == tests[0].checker_args;
+        if tests.is_empty() {
+            return Err(NOTHING_PUBLIC);
+        } else if problem.provided.contains_key("default") || !tests.iter().all(is_alike) {
             return Err(FOREIGN);
         }
         let mut kit = Self {
@@ -107,7 +146,16 @@ impl<'a> Kit<'a> {
         problem.limits.code.into_iter().for_each(|bytes| kit.set("limits", "code", format!("{bytes}B")));
         kit.spec.extend(problem.languages.clone().map(|languages| ("languages".into(), languages.into())));
         problem.passes.into_iter().for_each(|passes| kit.set("limits", "passes", passes));
-        kit.set_checker(problem, &tests[0].checker_args)?;
+        if problem.limits.processes {
+            kit.set("limits", "processes", true);
+        }
+        for (language, rules) in &problem.build {
+            kit.set("build", language, Value::try_from(rules).map_err(|_| FOREIGN)?);
+        }
+        kit.set_kind(problem, tests);
+        if problem.kind.suite().is_none() {
+            kit.set_checker(problem, &tests[0].checker_args)?;
+        }
         if !kit.programs.is_empty() && !with_checker {
             return Err(SECRET);
         }
@@ -120,12 +168,39 @@ impl<'a> Kit<'a> {
         }
     }
 
+    fn set_kind(&mut self, problem: &Problem, tests: &[&Test]) {
+        match &problem.kind {
+            Kind::Streams => {}
+            Kind::Files { input, output } => {
+                input.iter().for_each(|name| self.set("io", "input", &**name));
+                output.iter().for_each(|name| self.set("io", "output", &**name));
+            }
+            Kind::Outputs { pattern } => {
+                self.set("io", "submit", "outputs");
+                self.set("io", "outputs", &**pattern);
+            }
+            Kind::Suite(suite) => {
+                match &suite.framework {
+                    Some(framework) => self.set("suite", "framework", &**framework),
+                    None => self.set("suite", "command", suite.command.clone()),
+                }
+                self.set("suite", "run_disabled", suite.run_disabled);
+                // The copy has no solution to list them by.
+                self.set("suite", "cases", Vec::from_iter(tests.iter().filter_map(|test| test.case.clone())));
+                let group = toml::toml! { name = "public" public = true scoring = "each" };
+                self.spec.insert("groups".into(), vec![group].into());
+            }
+        }
+    }
+
     fn set_checker(&mut self, problem: &'a Problem, args: &[String]) -> Result<(), &'static str> {
         let args: Vec<&str> = args.iter().map(String::as_str).collect();
         match (&problem.checker, &problem.interactor, &problem.model, &args[..]) {
             (Checker::Interactor, Some(interactor), _, []) => self.set_program("interactor", interactor)?,
             (_, Some(_), ..) => return Err(FOREIGN),
-            (Checker::Program(checker), _, _, []) => self.set_program("checker", checker)?,
+            (Checker::Program(checker), _, _, [] | ["--testset", _]) => {
+                self.set_program("checker", checker)?
+            }
             (Checker::Exact, ..) => self.set("checker", "kind", "exact"),
             (Checker::Lines, ..) => self.set("checker", "kind", "lines"),
             (Checker::Tokens, ..) => {
@@ -158,8 +233,10 @@ impl<'a> Kit<'a> {
     }
 
     fn set_program(&mut self, role: &str, program: &'a Program) -> Result<(), &'static str> {
-        if program.protocol != Protocol::Icpc || program.entry.is_some() {
+        if program.entry.is_some() {
             return Err(FOREIGN);
+        } else if program.protocol == Protocol::Testlib {
+            self.set("programs", "protocol", "testlib");
         }
         self.set("programs", role, files::name_of(&program.path));
         self.set(

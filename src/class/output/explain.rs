@@ -10,6 +10,7 @@ use crate::problem::{Aggregate, Group, Verdict};
 use crate::report::failure;
 
 const MOST_FAILED_TESTS: usize = 2;
+const MOST_FAILED_CASES: usize = 20;
 const LONGEST_LOG: usize = 20_000;
 const ALL_HIDDEN: &str = "The tests that it fails are hidden.";
 const NOTHING_FOUND: &str = "A search for a small input that it fails on found none.";
@@ -18,6 +19,8 @@ pub struct Explanation {
     pub judgement: StudentView,
     searched_in_vain: bool,
     pub groups: Vec<GroupRow>,
+    /// A suite's cases that failed, each with its verdict.
+    pub failed_cases: Vec<String>,
     pub log: String,
     /// Each with its heading.
     pub failures: Vec<(String, Exhibit)>,
@@ -73,7 +76,8 @@ impl Explanation {
             },
         );
         let shown = judgement.runs().filter(|test| test.evidence.is_some());
-        let room = MOST_FAILED_TESTS - usize::from(counterexample.is_some());
+        let most = if problem.kind.suite().is_some() { MOST_FAILED_CASES } else { MOST_FAILED_TESTS };
+        let room = most - usize::from(counterexample.is_some());
         let tests =
             shown.take(room).map(|test| (format!("Test {}", test.name), terms.snapshot.exhibit(test)));
         let small = counterexample.map(|found| {
@@ -82,7 +86,14 @@ impl Explanation {
                 terms.snapshot.exhibit_found(found, terms.access),
             )
         });
+        let cases = judgement
+            .tests
+            .iter()
+            .filter(|test| problem.kind.suite().is_some() && test.verdict != Verdict::Ac);
         Self {
+            failed_cases: cases
+                .map(|test| format!("{}: {}", printable(&test.name), test.verdict.words()))
+                .collect(),
             searched_in_vain: matches!(search, Some(None)),
             groups: groups.collect(),
             log: shorten(&printable(judgement.compile_log.trim_end()), LONGEST_LOG),
@@ -95,8 +106,12 @@ impl Explanation {
     pub fn all_or_nothing(&self) -> Option<String> {
         let names: Vec<&str> =
             self.groups.iter().filter(|it| it.lost_as_a_whole).map(|it| &*it.name).collect();
-        let rule =
-            "a group earns its points only if every test passes, so its tests stop at the first failure";
+        let rule = match self.failed_cases.is_empty() {
+            true => {
+                "a group earns its points only if every test passes, so its tests stop at the first failure"
+            }
+            false => "a group earns its points only if every case passes",
+        };
         (!names.is_empty()).then(|| format!("All or nothing ({}): {rule}.", names.join(", ")))
     }
 
@@ -112,6 +127,9 @@ impl Explanation {
         let mut paragraphs: Vec<String> =
             self.judgement.notes.iter().map(|note| format!("Note: {}", printable(note))).collect();
         paragraphs.extend(self.all_or_nothing());
+        paragraphs.extend(
+            (!self.failed_cases.is_empty()).then(|| format!("Failed:\n{}", self.failed_cases.join("\n"))),
+        );
         paragraphs.extend((!self.log.is_empty()).then(|| format!("Compiler output:\n{}", self.log)));
         let failure = |(heading, result): &(String, Exhibit)| {
             format!("{heading}: {}\n{}", result.verdict.words(), failure::plain(result))

@@ -43,12 +43,14 @@ impl Contest {
                 let limit = ByteSize(limits::INPUT_BYTES as u64);
                 return Err(Refusal::TooLarge(format!("the input is over {limit}; try a smaller one")).into());
             }
-            Some(_) => {
-                Refusal::unless(problem.takes_own_input(), "this problem is interactive; try the samples")?
-            }
-            None => {
-                Refusal::unless(!problem.samples.is_empty(), "this problem has no samples; give an input")?
-            }
+            Some(_) => Refusal::unless(
+                problem.takes_own_input(),
+                "this problem takes no input of yours; try the samples",
+            )?,
+            None => Refusal::unless(
+                !problem.trial_tests().is_empty(),
+                "this problem has no samples; give an input",
+            )?,
         }
         let submission = self.vet(&problem, sent)?;
         let needs = problem.snapshot.needs(submission.language.as_deref().unwrap_or_default());
@@ -91,11 +93,9 @@ impl Contest {
     }
 
     fn run_on_samples(&self, order: &TrialOrder, slot: &mut Slot) -> Result<Result<Arc<[Exhibit]>, String>> {
-        let tests = order.problem.problem().tests.iter().enumerate();
-        let samples = tests.filter(|(_, test)| test.is_sample() && test.public).map(|(index, _)| index);
         let options = Options {
             extent: Extent::All,
-            only: Some(samples.collect()),
+            only: Some(order.problem.trial_tests()),
             jobs: 1,
             reader: Some(Access::PublicTests),
         };

@@ -34,7 +34,7 @@ impl Ruling {
         Self { accepted: true, score: test.points, ..Self::default() }
     }
 
-    fn reject(message: String) -> Self {
+    pub(super) fn reject(message: String) -> Self {
         Self { message, ..Self::default() }
     }
 }

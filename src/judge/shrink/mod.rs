@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use self::search::Searcher;
 use self::trial::{Failure, Trials};
-use super::{Case, Judgement, Programs, Snapshot, TestResult};
+use super::{Case, Extent, Judgement, Options, Programs, Snapshot, TestResult};
 use crate::language::{Build, Executable, Program};
 use crate::problem::Verdict;
 
@@ -75,7 +75,13 @@ pub struct Findings {
 /// Whether the problem can make inputs beyond its tests, and judge them.
 pub fn has_fresh_inputs(programs: &Programs, hidden_tests: bool) -> bool {
     let problem = &programs.problem;
-    let can_judge = programs.can_solve() || problem.interactor.is_some();
+    // A fresh input has no arguments, files or status, so it would be unfair where tests have them.
+    let is_plain = problem.kind.takes_any_input()
+        && problem
+            .tests
+            .iter()
+            .all(|it| it.program_args.is_empty() && it.files.is_none() && it.expected.is_none());
+    let can_judge = is_plain && (programs.can_solve() || problem.interactor.is_some());
     let has_public_call = problem.tests.iter().any(|test| test.public && test.recipe.is_some());
     let may_generate = hidden_tests || has_public_call || !problem.stress_calls.is_empty();
     can_judge && (problem.model.is_some() || problem.generator.is_some() && may_generate)
@@ -90,6 +96,9 @@ pub fn can_explain(programs: &Programs, judgement: &Judgement, hidden_tests: boo
 /// Builds a program and searches, so that what is found is the program's own failure and has its hints.
 /// The inner error is the log of a failed build.
 pub fn explain(problem: &Snapshot, program: &Program, search: &Search) -> Result<Result<Findings, String>> {
+    if !problem.problem().kind.takes_any_input() {
+        return first_failing_test(problem, program, search);
+    }
     let mut program = program.with_ordinary_link();
     let run = |program: &Program| {
         problem.with_build(program, |build| match build {
@@ -99,7 +108,7 @@ pub fn explain(problem: &Snapshot, program: &Program, search: &Search) -> Result
     };
     let mut findings = run(&program)?;
     if let Ok(Findings { counterexample: Some(found), .. }) = &findings
-        && !program.data.is_empty()
+        && program.has_sent_data()
     {
         let bare = program.without_data();
         let passes = problem.with_build(&bare, |build| match build {
@@ -121,6 +130,32 @@ pub fn explain(problem: &Snapshot, program: &Program, search: &Search) -> Result
         problem.add_sanitizer_hint(&program, &test, &case, &mut found.result);
     }
     Ok(findings)
+}
+
+/// A suite or an output-only task has nothing to try but its tests.
+fn first_failing_test(
+    problem: &Snapshot,
+    program: &Program,
+    search: &Search,
+) -> Result<Result<Findings, String>> {
+    let tests = problem.problem().tests.iter().enumerate();
+    let only = tests.filter(|(_, test)| search.hidden_tests || test.public).map(|(index, _)| index).collect();
+    let options = Options { jobs: search.jobs, extent: Extent::FirstFailure, only: Some(only), reader: None };
+    let judgement = problem.programs.judge.judge_examined(problem, program, &options, &|_| ())?;
+    if let Some(error) = judgement.error {
+        anyhow::bail!(error);
+    } else if judgement.verdict == Verdict::Ce {
+        return Ok(Err(judgement.compile_log));
+    }
+    let failed = judgement.first_failure().map(|test| {
+        let evidence = test.evidence.clone().unwrap_or_default();
+        Counterexample {
+            input: evidence.input.text.clone(),
+            result: TestResult { evidence: Some(evidence), ..test.clone() },
+        }
+    });
+    let origin = failed.iter().map(|found| format!("test {}", found.result.name)).collect();
+    Ok(Ok(Findings { counterexample: failed, origin, tried: judgement.tests.len(), ..Findings::default() }))
 }
 
 /// The least failing input that the budget reaches, with an account of the search. An error is a JE.

@@ -125,7 +125,7 @@ fn place_of(problem: &Problem, path: &Path) -> PathBuf {
 
 /// The files of the problem's programs and folders. Judging needs no input validator, so one that leaves
 /// the problem's folder is left out rather than refused.
-fn files_of(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
+pub fn files_of(problem: &Problem) -> Result<BTreeSet<PathBuf>> {
     let mut kept = problem.clone();
     kept.validators.retain(|validator| problem.ensure_contains(validator).is_ok());
     let mut found = BTreeSet::new();

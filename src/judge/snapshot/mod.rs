@@ -1,8 +1,8 @@
 //! What is judged: an immutable copy of a problem, named by the hash of its content.
 
-mod copy;
+pub mod copy;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,12 +11,16 @@ use parking_lot::Mutex;
 
 use super::{Case, Events, Judge, Needs, Programs, Sample, examine, time_limit};
 use crate::base::Fault;
+use crate::files::archive::NamedFile;
 use crate::files::cache::{Entry, Key};
+use crate::files::{self, MIB};
 use crate::language::{Build, Program, Submission};
 use crate::problem::{self, Problem};
 
 /// How often work is done before a cache that keeps changing under it is a judge error.
 const MOST_TRIES: usize = 3;
+
+const ATTACHMENT_LIMIT: u64 = 256 * MIB;
 
 /// Makes the cache entry again, at the same path.
 type Remake = Box<dyn Fn() -> Result<Entry> + Send + Sync>;
@@ -44,6 +48,10 @@ struct Stored {
 impl Programs {
     /// Makes the tests that are not files, copies all that judging uses, and settles the time limit.
     pub fn snapshot(&self, events: Events) -> Result<Snapshot> {
+        examine::check_languages(self.judge.languages(), &self.problem)?;
+        if let Some(suite) = self.problem.kind.suite().filter(|_| self.problem.tests.is_empty()) {
+            return self.judge.programs(super::suite::with_cases(self, suite, events)?).snapshot(events);
+        }
         // A broken checker is found now, not on the first student.
         self.checker().ensure_ready()?;
         let (key, entry) = copy::make(self, events)?;
@@ -107,14 +115,13 @@ impl Snapshot {
     }
 
     pub fn time_limit_for(&self, language: &str) -> Result<Duration> {
-        let multiplier = self.programs.judge.languages().get(language)?.time_allowance;
-        Ok(self.time_limit.mul_f64(if self.problem().limits.time_multipliers { multiplier } else { 1.0 }))
+        self.programs.multiplied(self.time_limit, language)
     }
 
     /// Examines a submission under the problem's rules, and joins the problem's files to it.
     pub fn examine(&self, submission: &Submission) -> Result<Program> {
         let languages = self.programs.judge.languages();
-        match self.problem().included.is_empty() {
+        match self.problem().provided.is_empty() && self.problem().kind.suite().is_none() {
             true => examine::examine(languages, self.problem(), submission),
             false => self.reading(|_| examine::examine(languages, self.problem(), submission)),
         }
@@ -124,9 +131,26 @@ impl Snapshot {
         self.reading(|_| self.programs.maker().samples())
     }
 
+    /// The files for students: the attachments, and the inputs of an output-only task.
+    pub fn handouts(&self) -> Result<Vec<NamedFile>> {
+        let read =
+            |(name, path): &(String, PathBuf)| Ok(NamedFile::new(name, files::read(path, ATTACHMENT_LIMIT)?));
+        let mut handouts = self.problem().attachments.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if let problem::Kind::Outputs { .. } = self.problem().kind {
+            for (test, case) in self.problem().tests.iter().zip(&*self.cases) {
+                handouts.push(NamedFile::new(
+                    format!("inputs/{}.in", test.name),
+                    self.reading(|_| case.input.read())?,
+                ));
+            }
+        }
+        Ok(handouts)
+    }
+
     /// The languages that a machine must have to judge a submission in `language`.
     pub fn needs(&self, language: &str) -> Needs {
-        self.source.needs().to_check.iter().cloned().chain([language.to_owned()]).collect()
+        let own = Some(language.to_owned()).filter(|language| language != crate::language::OUTPUTS);
+        self.source.needs().to_check.iter().cloned().chain(own).collect()
     }
 
     pub fn needs_to_search(&self, language: &str) -> Needs {

@@ -147,7 +147,12 @@ impl<'a> Compilation<'a> {
                 "{:?}",
                 (flags, entry, main_class, units, own_names, ordinary_link, &self.program.data)
             ))
+            .with(format!("{:?}", (&self.program.jars, &self.program.libraries, self.command())))
             .with_files(&self.files)
+    }
+
+    fn command(&self) -> &'a [String] {
+        self.program.compile.as_ref().unwrap_or(&self.context.language.compile)
     }
 
     /// What the commands that compile and run have in common.
@@ -163,14 +168,14 @@ impl<'a> Compilation<'a> {
 
     /// Fills `folder` with the build, or fails with [`Rejected`].
     pub fn run(&self, folder: &Path) -> Result<()> {
-        let (log, has_fast_link) = if self.context.language.compile.is_empty() {
+        let (log, has_fast_link) = if self.command().is_empty() {
             self.files.iter().try_for_each(|file| atomic::write(&folder.join(&file.name), &file.bytes))?;
             (String::new(), false)
         } else {
             self.compile(folder)?
         };
         let main_class = match self.context.language.family {
-            Family::Java | Family::Kotlin => {
+            Family::Java | Family::Kotlin if self.program.compile.is_none() => {
                 let main_class = main_class::find(&folder.join(OUTPUT), self.program)?;
                 self.add_resources(folder)?;
                 Some(main_class)
@@ -237,7 +242,10 @@ impl<'a> Compilation<'a> {
     fn attempt(&self, dialect: Option<&String>, folder: &Path) -> Result<Attempt> {
         let BuildContext { language, speedups, .. } = self.context;
         let dialect = dialect.iter().flat_map(|flags| flags.split(' ')).map(String::from).collect();
-        let flags = [language.flags.clone(), dialect, self.program.flags.clone()].concat();
+        let mut flags = [language.flags.clone(), dialect, self.program.flags.clone()].concat();
+        if !self.program.jars.is_empty() {
+            flags.extend(["-cp".into(), self.program.jars.join(":")]);
+        }
         let boost = speedups.for_compiling(self.context, self.program, &flags)?;
         let link = if self.program.ordinary_link { Vec::new() } else { speedups.link_flags(self.context)? };
         let run = |link: &[String]| {
@@ -245,7 +253,12 @@ impl<'a> Compilation<'a> {
                 .iter()
                 .try_for_each(|left| fs::remove_file(left).or_else(|_| fs::remove_dir_all(left)))?;
             let values = self.values().with_list("flags", [&boost.flags, &flags, link].concat());
-            self.context.run(values.command(&language.compile), &self.files, &boost, folder)
+            self.context.run(
+                [values.command(self.command()), self.program.libraries.clone()].concat(),
+                &self.files,
+                &boost,
+                folder,
+            )
         };
         let attempt = Attempt { has_fast_link: !link.is_empty(), ..run(&link)? };
         // A static link can fail where the usual one does not, as when a global has a name from libc.

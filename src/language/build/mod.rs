@@ -9,18 +9,20 @@ mod speedup;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use parking_lot::Mutex;
 
 use self::compile::{Compilation, Rejected};
 use self::speedup::Speedups;
-use super::{Executable, Lack, Language, Languages, Program, Toolchain, diagnose};
+use super::{Executable, Lack, Language, Languages, Program, SourceFile, Toolchain, diagnose};
 use crate::files::cache::{Cache, Key};
-use crate::files::text;
+use crate::files::{self, GIB, text};
 use crate::sandbox::Sandbox;
 
 /// Raise this when the layout of a cached build changes.
 const LAYOUT: &str = "2";
+
+const SUPPORT: &str = ".minos/support.o";
 
 pub enum Build {
     Ready(Executable),
@@ -63,8 +65,8 @@ impl BuildContext<'_> {
 
 impl Builder {
     pub fn new(languages: Languages, sandbox: Arc<Sandbox>, cache: Cache) -> Self {
-        let toolchains =
-            languages.all().iter().map(|language| (language.id.clone(), Mutex::default())).collect();
+        let ids = languages.all().iter().map(|language| language.id.as_str()).chain([super::OUTPUTS]);
+        let toolchains = ids.map(|id| (id.to_owned(), Mutex::default())).collect();
         Self { languages, sandbox, cache, toolchains, speedups: Speedups::default() }
     }
 
@@ -84,12 +86,18 @@ impl Builder {
 
     /// A compile error is no error here, but a [`Build::Failed`].
     pub fn build(&self, program: &Program) -> Result<Build> {
+        if let Some(log) = &program.rejection {
+            return Ok(Build::Failed { log: text::printable(log), lack: None });
+        }
         let log = match self.try_build(program)? {
             Ok(executable) => return Ok(Build::Ready(executable)),
             Err(Rejected(log)) => log,
         };
         // A compiler that rejects everything is no fault of the student's.
-        self.build_self_test(&program.language)?;
+        self.build_self_test(&program.language, &[])?;
+        if !program.problem_flags.is_empty() {
+            self.build_self_test(&program.language, &program.problem_flags)?;
+        }
         let version = &self.toolchain(&program.language)?.version;
         let windows_header = diagnose::windows_header(&log);
         let hints = program.compile_hints.iter().chain(&windows_header);
@@ -103,6 +111,16 @@ impl Builder {
 
     /// Failures are not kept, so that fixing the machine takes effect at once.
     fn try_build(&self, program: &Program) -> Result<Result<Executable, Rejected>> {
+        if let Some(support) = &program.support {
+            let built = self
+                .try_build(support)?
+                .map_err(|log| anyhow!("the suite's harness does not compile\n{log}"))?;
+            let object = files::read(&built.launch.kept[0].path().join(compile::OUTPUT), GIB)?;
+            let mut joined = Program { support: None, ..program.clone() };
+            joined.files.push(SourceFile::new(SUPPORT, object));
+            joined.units.push(SUPPORT.into());
+            return self.try_build(&joined);
+        }
         let (language, toolchain) =
             (self.languages.get(&program.language)?, self.toolchain(&program.language)?);
         let (sandbox, cache, speedups) = (&*self.sandbox, &self.cache, &self.speedups);
@@ -121,7 +139,11 @@ impl Builder {
             Some((flags, archive)) => (values.with_list("speedup", flags), vec![entry, archive]),
             None => (values, vec![entry]),
         };
-        let values = values.with("build", kept[0].path().display());
+        // The jars come first, so that no class of the student's can stand in for one of theirs.
+        let class_path = program.jars.iter().map(String::as_str).chain([compile::OUTPUT]);
+        let class_path = class_path.map(|name| kept[0].path().join(name).display().to_string()).collect();
+        let values = values.with("build", kept[0].path().display()).with_list("class_path", class_path);
+        let run = program.run.clone().unwrap_or_else(|| language.run.clone());
         Ok(Ok(Executable {
             language: language.id.clone(),
             log: record.log,
@@ -129,7 +151,8 @@ impl Builder {
             has_fast_link: record.has_fast_link,
             data,
             launch: Arc::new(super::executable::Launch {
-                language: language.clone(),
+                language: Language { run, ..language.clone() },
+                search_path: toolchain.search_path.clone(),
                 installation: toolchain.for_running.clone(),
                 hints: program.hints.clone(),
                 has_two_scanners: program.has_two_scanners,

@@ -10,7 +10,7 @@ use crate::sandbox::{End, Input, Limits, Request};
 
 impl Builder {
     pub fn self_test(&self, language: &str) -> Result<()> {
-        let executable = self.build_self_test(language)?;
+        let executable = self.build_self_test(language, &[])?;
         let executable = executable
             .ok_or_else(|| anyhow!("`{language}` has no `self_test`; add one to its definition"))?;
         let request = executable.request(Limits { memory: 256 * MIB, ..Limits::default() });
@@ -25,7 +25,7 @@ impl Builder {
         Ok(())
     }
 
-    pub(super) fn build_self_test(&self, language: &str) -> Result<Option<Executable>> {
+    pub(super) fn build_self_test(&self, language: &str, flags: &[String]) -> Result<Option<Executable>> {
         let language = self.languages.get(language)?;
         if language.self_test.is_empty() {
             return Ok(None);
@@ -33,10 +33,17 @@ impl Builder {
         let files =
             vec![SourceFile::new(format!("sum.{}", language.extensions[0]), language.self_test.as_str())];
         let submission = Submission { language: Some(language.id.clone()), ..Source { files }.into() };
-        self.try_build(&self.languages.examine(&submission)?)?.map(Some).map_err(|Rejected(log)| {
+        let mut program = self.languages.examine(&submission)?;
+        // A strict warning may fairly object to this program, and says nothing against the other flags.
+        let flags = Vec::from_iter(flags.iter().filter(|flag| !flag.starts_with("-Werror")).cloned());
+        program.add_flags(&flags, language);
+        let remedy = match flags.is_empty() {
+            true => "reinstall it, or check its definition",
+            false => "correct the problem's `flags`",
+        };
+        self.try_build(&program)?.map(Some).map_err(|Rejected(log)| {
             anyhow!(
-                "the {} toolchain cannot build even a program that adds two numbers; \
-                 reinstall it, or check its definition\n{}",
+                "the {} toolchain cannot build even a program that adds two numbers; {remedy}\n{}",
                 language.name,
                 text::printable(&text::shorten(&log, 1000))
             )

@@ -28,7 +28,7 @@ fn last_part(include: &str) -> String {
     include.rsplit(['/', '\\']).next().unwrap_or(include).to_lowercase()
 }
 
-fn included_names<'a>(files: impl Iterator<Item = &'a Text>) -> HashSet<String> {
+pub fn included_names<'a>(files: impl Iterator<Item = &'a Text>) -> HashSet<String> {
     files.flat_map(includes).map(last_part).collect()
 }
 
@@ -45,7 +45,11 @@ fn unconditional(file: &Text) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn has_main(code: &str) -> bool {
+pub fn is_header(text: &Text) -> bool {
+    extension_of(&text.name.to_lowercase()).is_some_and(|it| HEADERS.contains(&it))
+}
+
+pub fn has_main(code: &str) -> bool {
     lexer::has_sequence(&lexer::outermost(code), &["main", "("])
 }
 
@@ -64,8 +68,6 @@ pub fn starts(sources: &[Text]) -> Vec<Start> {
 }
 
 pub fn arrange(draft: &mut Draft) {
-    let is_header =
-        |text: &Text| extension_of(&text.name.to_lowercase()).is_some_and(|it| HEADERS.contains(&it));
     draft.others.iter_mut().filter(|text| is_header(text)).for_each(|header| header.read_as(Family::C));
     choose_units(draft);
     match_includes(draft);

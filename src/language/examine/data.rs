@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Draft;
-use crate::language::{Family, Lack, Languages, Submission, not_source};
+use crate::language::{Family, Lack, Languages, Program, Submission, not_source};
 
 /// Tools read these, so they are built from as decoded text.
 const MANIFESTS: [&str; 3] = ["Cargo.toml", "go.mod", "package.json"];
@@ -17,7 +17,7 @@ pub fn set_aside(draft: &mut Draft, submission: &Submission, languages: &Languag
     if names("\"/tmp/") || names("'/tmp/") {
         draft.program.lack = Some(Lack::of_shared_folder());
     }
-    let home = draft.sources[draft.entry.unwrap_or(0)].folder();
+    let home = draft.sources.get(draft.entry.unwrap_or(0)).map_or("", |source| source.folder());
     let roots: Vec<&str> = home.rmatch_indices('/').map(|(slash, _)| &home[..=slash]).chain([""]).collect();
     let mut kept = BTreeSet::new();
     for file in &submission.source.files {
@@ -25,7 +25,8 @@ pub fn set_aside(draft: &mut Draft, submission: &Submission, languages: &Languag
         let is_code =
             languages.is_source(&file.name) || draft.sources.iter().any(|it| it.own_name == file.name);
         // A report or a screenshot would only slow every test down.
-        let is_document = not_source::describe(file).is_some() && !names(file_name);
+        let is_provided = draft.program.provided.contains(&file.name);
+        let is_document = !is_provided && not_source::describe(file).is_some() && !names(file_name);
         if !is_code && !is_document && !MANIFESTS.contains(&file_name) {
             kept.insert(&file.name);
             draft.program.files.push(file.clone());
@@ -40,7 +41,9 @@ pub fn set_aside(draft: &mut Draft, submission: &Submission, languages: &Languag
             places.extend(kept.iter().filter_map(|&name| Some((name.split_once(folder)?.1, name))));
         }
     }
-    let data = &mut draft.program.data;
+    let Program { data, jars, provided, .. } = &mut draft.program;
+    jars.extend(provided.iter().filter(|name| name.ends_with(".jar")).cloned());
+    places.retain(|(_, name)| !name.ends_with(".jar"));
     for (place, name) in places {
         let is_inside =
             |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|it| it.starts_with('/'));

@@ -1,7 +1,7 @@
 //! Chooses the language of a submission, and the file that it starts in.
 
 use super::text::Text;
-use super::{Draft, c, go, jvm, names, no_source, rust, scripts};
+use super::{Draft, c, go, jvm, names, no_source, plain, rust, scripts};
 use crate::base::Fault;
 use crate::language::{Family, Language, Languages, Submission};
 
@@ -21,15 +21,15 @@ pub fn belongs(text: &Text, language: &Language) -> bool {
     language.owns(&text.name) || language.family == Family::C && text.name.ends_with(".c")
 }
 
-pub fn starts(sources: &[Text], family: Family) -> Vec<Start> {
-    match family {
+pub fn starts(sources: &[Text], language: &Language) -> Vec<Start> {
+    match language.family {
         Family::C => c::starts(sources),
         Family::Python => scripts::python_starts(sources),
         Family::JavaScript => scripts::javascript_starts(sources),
         Family::Rust => sources.iter().map(rust::start).collect(),
         Family::Go => sources.iter().map(go::start).collect(),
         Family::Java | Family::Kotlin => sources.iter().map(jvm::start).collect(),
-        Family::Plain => vec![Start::Likely; sources.len()],
+        Family::Plain => plain::starts(sources, language),
     }
 }
 
@@ -90,7 +90,7 @@ fn language_with_entry<'a>(present: &[&'a Language], texts: &[Text]) -> Result<&
     for &language in present {
         let mut sources: Vec<Text> = texts.iter().filter(|text| belongs(text, language)).cloned().collect();
         sources.iter_mut().for_each(|source| source.read_as(language.family));
-        let starts = starts(&sources, language.family).into_iter().map(|start| start.min(Start::Likely));
+        let starts = starts(&sources, language).into_iter().map(|start| start.min(Start::Likely));
         options.extend(sources.into_iter().map(|source| (language, source.own_name)).zip(starts));
     }
     let options = surest(options);
@@ -100,13 +100,13 @@ fn language_with_entry<'a>(present: &[&'a Language], texts: &[Text]) -> Result<&
     }
 }
 
-pub fn choose_entry(draft: &mut Draft, family: Family, entry: Option<&str>) -> Result<(), Fault> {
-    let sources = &draft.sources;
+pub fn choose_entry(draft: &mut Draft, language: &Language, entry: Option<&str>) -> Result<(), Fault> {
+    let (sources, family) = (&draft.sources, language.family);
     let is_jvm = matches!(family, Family::Java | Family::Kotlin);
-    let starts = starts(sources, family);
+    let starts = starts(sources, language);
     let options = match entry {
         Some(entry) => named(sources, entry),
-        None => surest(starts.iter().copied().enumerate()),
+        None => surest(starts.iter().copied().enumerate().filter(|(index, _)| !sources[*index].is_provided)),
     };
     match (&options[..], entry) {
         ([only], _) => draft.entry = Some(*only),

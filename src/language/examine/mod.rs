@@ -4,15 +4,20 @@
 mod c;
 mod data;
 mod entry;
+mod forbid;
 mod go;
 mod jvm;
 mod names;
 mod notebook;
+mod plain;
+mod provided;
 mod rust;
 mod scripts;
 mod text;
 
 pub use c::HEADERS;
+pub use forbid::defined_in;
+pub use provided::Setting;
 
 use bytesize::ByteSize;
 
@@ -37,24 +42,54 @@ struct Draft {
 
 impl Languages {
     pub fn examine(&self, submission: &Submission) -> Result<Program, Fault> {
+        self.examine_in(submission, &Setting::default())
+    }
+
+    pub fn language_of(&self, submission: &Submission) -> Result<&Language, Fault> {
+        Ok(self.decode(submission, &Setting::default())?.0)
+    }
+
+    fn decode(&self, submission: &Submission, setting: &Setting) -> Result<(&Language, Vec<Text>), Fault> {
         names::check(&submission.source.files)?;
         let wanted = submission.language.as_deref().map(|id| self.get(id)).transpose();
         let wanted = wanted.map_err(|cause| Fault::files(cause.to_string()))?;
-        let mut texts = text::decode_all(submission, self)?;
+        let mut texts = text::decode_all(submission, self, &setting.provided)?;
         names::restore_extensions(&mut texts, self, wanted);
-        check_size(texts.iter().filter(|text| self.for_file(&text.name).is_some()))?;
-        let language = entry::choose_language(self, &texts, wanted, submission)?;
+        check_size(texts.iter().filter(|text| !text.is_provided && self.for_file(&text.name).is_some()))?;
+        Ok((entry::choose_language(self, &texts, wanted, submission)?, texts))
+    }
 
-        let (mut sources, others): (Vec<Text>, _) =
+    /// Examines a submission that a problem's files have joined.
+    pub fn examine_in(&self, submission: &Submission, setting: &Setting) -> Result<Program, Fault> {
+        let (language, texts) = self.decode(submission, setting)?;
+        let (mut sources, others): (Vec<Text>, Vec<Text>) =
             texts.into_iter().partition(|text| entry::belongs(text, language));
-        if sources.iter().all(Text::is_empty) {
+        let is_joined = setting.is_library || !setting.provided.is_empty();
+        let headers =
+            others.iter().filter(|text| is_joined && language.family == Family::C && c::is_header(text));
+        if sources.iter().chain(headers).filter(|text| !text.is_provided).all(Text::is_empty) {
+            sources.retain(|text| !text.is_provided);
             return Err(no_source(submission, &sources, self));
         }
         sources.iter_mut().for_each(|source| source.read_as(language.family));
+        if let Some(syntax) = language.syntax {
+            sources.iter_mut().for_each(|source| source.code = super::lexer::code_only(&source.text, syntax));
+        }
         let program = Program { language: language.id.clone(), ..Program::default() };
         let mut draft = Draft { sources, others, entry: None, program };
-        entry::choose_entry(&mut draft, language.family, submission.entry.as_deref())?;
+        if !provided::take_entry(&mut draft, language, setting.is_library)? {
+            entry::choose_entry(&mut draft, language, submission.entry.as_deref())?;
+        }
         draft.arrange(language)?;
+        let own = draft
+            .sources
+            .iter()
+            .chain(&draft.others)
+            .filter(|text| !text.is_provided && !text.code.is_empty());
+        let is_built = |text: &&Text| text.is_unit || language.family != Family::Java;
+        draft.program.rejection = forbid::first_use(own.filter(is_built), &setting.forbid);
+        draft.program.add_flags(&setting.flags, language);
+        draft.program.provided.clone_from(&setting.provided);
         data::set_aside(&mut draft, submission, self, language.family);
         Ok(draft.finish())
     }
@@ -70,7 +105,8 @@ impl Draft {
             Family::Go => go::arrange(self),
             Family::Java => jvm::arrange_java(self)?,
             Family::Kotlin => jvm::arrange_kotlin(self),
-            Family::Python | Family::JavaScript | Family::Plain => {}
+            Family::Plain => plain::arrange(self, language),
+            Family::Python | Family::JavaScript => {}
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One text file of a submission: decoded, and cleaned of what pasting left in it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -24,6 +25,8 @@ pub struct Text {
     pub code: String,
     /// Whether the compiler is given it by name.
     pub is_unit: bool,
+    /// Whether it is the problem's, and not the student's.
+    pub is_provided: bool,
     pub notes: Vec<String>,
     has_replaced_bytes: bool,
     garbled: Garbled,
@@ -41,13 +44,21 @@ enum Garbled {
 }
 
 /// The files as text, without documents and executables. A notebook counts only where no source was sent.
-pub fn decode_all(submission: &Submission, languages: &Languages) -> Result<Vec<Text>, Fault> {
+pub fn decode_all(
+    submission: &Submission,
+    languages: &Languages,
+    provided: &BTreeSet<String>,
+) -> Result<Vec<Text>, Fault> {
     let encoding =
         text::encoding(submission.encoding.as_deref()).map_err(|cause| Fault::files(cause.to_string()))?;
     let files = &submission.source.files;
     let plain = files.iter().filter(|file| not_source::describe(file).is_none());
-    let mut texts: Vec<Text> = plain.map(|file| Text::decode(file, encoding)).collect();
-    if texts.iter().all(|text| languages.for_file(&text.name).is_none()) {
+    let decode = |file: &SourceFile| match provided.contains(&file.name) {
+        true => Text { is_provided: true, ..Text::decode(file, UTF_8) },
+        false => Text::decode(file, encoding),
+    };
+    let mut texts: Vec<Text> = plain.map(decode).collect();
+    if texts.iter().all(|text| text.is_provided || languages.for_file(&text.name).is_none()) {
         texts.extend(files.iter().filter_map(|file| {
             let text = Text::new(&file.name, notebook::python(file)?);
             Some(Text { name: format!("{}{}.py", text.folder(), text.stem()), ..text })
@@ -169,7 +180,7 @@ impl Text {
     pub fn add_to(self, program: &mut Program) {
         let own_name = printable_line(&self.own_name);
         // What befell a README is of no interest.
-        if !self.code.is_empty() {
+        if !self.code.is_empty() && !self.is_provided {
             program.notes.extend(self.notes.iter().map(|note| format!("{own_name}: {note}")));
             program.compile_hints.extend(self.curly_quote());
             if self.garbled >= Garbled::InLiteral {

@@ -12,7 +12,8 @@ use crate::problem::package::ensure_inside;
 
 const SOURCE_LIMIT: u64 = 64 * MIB;
 /// Every folder that the reader looks in, under its older name too.
-const FOLDERS: [&str; 9] = [
+const FOLDERS: [&str; 10] = [
+    "attachments",
     "statement",
     "problem_statement",
     "submissions",

@@ -37,6 +37,7 @@ pub struct Metadata {
     pub title: Option<String>,
     pub scoring: bool,
     pub interactive: bool,
+    pub submit_answer: bool,
     pub passes: Option<u32>,
     /// What a legacy package says of its output validator; a newer one has the folder or not.
     pub custom_validator: bool,
@@ -81,6 +82,7 @@ fn parse(mut keys: Map, ini: &BTreeMap<String, String>) -> Result<Metadata> {
             "pass-fail" | "default" => {}
             "scoring" => metadata.scoring = true,
             "interactive" => metadata.interactive = true,
+            "submit-answer" => metadata.submit_answer = true,
             "multi-pass" => metadata.passes = Some(2),
             "custom" => metadata.custom_validator = true,
             "score" => metadata.validator_scores = true,
@@ -140,6 +142,7 @@ fn parse_limits(mut keys: Map, legacy: bool, domjudge_time: Option<&String>) -> 
         output: size("output", MIB)?.unwrap_or(8 * MIB),
         code: size("code", KIB)?,
         time_multipliers: false,
+        processes: false,
         tool_memory: size("validation_memory", MIB)?.unwrap_or(0).clamp(2 * GIB, 64 * GIB),
         tool_time: seconds(keys.number("validation_time")?.unwrap_or(60.0).clamp(1.0, 3600.0))?,
     };

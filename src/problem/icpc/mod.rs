@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::metadata::Metadata;
 use super::package::unsupported;
-use super::{Checker, Problem, Program, Statement, StatementFormat, Test};
+use super::{Checker, Kind, Problem, Program, Statement, StatementFormat, Test};
 use crate::files::{self, MIB, text};
 
 pub const SPEC: &str = "problem.yaml";
@@ -58,6 +58,7 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
         groups,
         exact_data: true,
         assumes_pypy: true,
+        kind: if metadata.submit_answer { Kind::outputs(None) } else { Kind::Streams },
         checker,
         interactor,
         passes: metadata.passes,
@@ -69,8 +70,8 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
     };
     for folder in children_of(root, &["include"])? {
         problem
-            .included
-            .extend(languages(&files::name_of(&folder)).into_iter().map(|id| (id, folder.clone())));
+            .provided
+            .extend(languages(&files::name_of(&folder)).into_iter().map(|id| (id, vec![folder.clone()])));
     }
     problem.solutions = submissions::read(root, &problem, &data, metadata.legacy, metadata.scoring)?;
     Ok(problem)

@@ -20,12 +20,19 @@ pub fn choose(
         () if problem.model.is_some() => Path,
         () => Tokens,
     });
+    // With testlib, a checker reads what the interactor has written.
+    let is_testlib =
+        program.as_ref().is_some_and(|program| program.protocol == crate::problem::Protocol::Testlib);
     for (key, given, applies) in [
         ("`ignore_case`", spec.ignore_case.is_some(), matches!(kind, Tokens | Floats)),
         ("`tolerance`", spec.tolerance.is_some(), kind == Floats),
         ("`exact_integers`", spec.exact_integers.is_some(), kind == Floats),
         ("`accept`", spec.accept.is_some(), kind == Path),
-        ("`checker` under [programs]", program.is_some(), kind == Program && problem.interactor.is_none()),
+        (
+            "`checker` under [programs]",
+            program.is_some(),
+            kind == Program && (problem.interactor.is_none() || is_testlib),
+        ),
         ("`interactor`", problem.interactor.is_some(), kind == Program),
         ("`passes`", problem.passes.is_some(), kind == Program),
     ] {
@@ -59,7 +66,7 @@ pub fn choose(
             };
             (Checker::Path, vec![format!("accept={accept}")])
         }
-        Program if problem.interactor.is_some() => (Checker::Interactor, Vec::new()),
+        Program if problem.interactor.is_some() && program.is_none() => (Checker::Interactor, Vec::new()),
         Program => {
             let program =
                 program.context("a `program` checker needs its file; add `checker` under [programs]")?;

@@ -14,16 +14,19 @@ const SAMPLE: &str = "sample";
 /// The group of the tests that lie directly in `tests/`.
 const LOOSE: &str = "tests";
 
-pub fn add_tests(problem: &mut Problem, root: &Path, declared: Vec<GroupSpec>) -> Result<()> {
-    let folder = root.join("tests");
+/// `folder` holds the tests.
+pub fn add_tests(problem: &mut Problem, root: &Path, folder: &Path, declared: Vec<GroupSpec>) -> Result<()> {
     let in_spec = || root.join(super::SPEC).display().to_string();
-    let mut tests = test_files::find(&folder)?;
+    let mut tests = test_files::find(folder)?;
     add_recipes(&mut tests, &declared, problem).with_context(in_spec)?;
     ensure!(!tests.is_empty(), "{}: holds no tests; add NAME.in with NAME.ans", folder.display());
 
     let mut by_group = BTreeMap::<String, Vec<Test>>::new();
-    for test in tests.into_values() {
-        ensure_complete(&test, problem)?;
+    for mut test in tests.into_values() {
+        let is_solved = problem.solver.is_some() || problem.model.is_some();
+        test.ignores_output =
+            test.answer.is_none() && !is_solved && (test.expected.is_some() || test.exit_status != 0);
+        ensure_complete(&test, problem, folder)?;
         let group = test.name.split_once('/').map_or(LOOSE, |(group, _)| group);
         by_group.entry(group.to_owned()).or_default().push(test);
     }
@@ -33,7 +36,8 @@ pub fn add_tests(problem: &mut Problem, root: &Path, declared: Vec<GroupSpec>) -
     };
     for spec in specs {
         let tests = by_group.remove(&spec.name).unwrap_or_default();
-        add_group(problem, spec, tests);
+        ensure!(spec.cases.is_empty(), "{}: `cases` is for a suite; add [suite], or remove it", in_spec());
+        add_group(problem, spec, tests).with_context(in_spec)?;
     }
     Ok(())
 }
@@ -63,9 +67,30 @@ fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem
     Ok(())
 }
 
-fn ensure_complete(test: &Test, problem: &Problem) -> Result<()> {
-    let answered = problem.solver.is_some() || problem.model.is_some() || problem.interactor.is_some();
+fn ensure_complete(test: &Test, problem: &Problem, folder: &Path) -> Result<()> {
+    let answered = problem.solver.is_some()
+        || problem.model.is_some()
+        || problem.interactor.is_some()
+        || test.ignores_output;
+    let arguments = folder.join(format!("{}.args", test.name));
+    let has_extras = test.exit_status != 0 || test.expected.is_some();
+    ensure!(
+        !has_extras || problem.interactor.is_none() && problem.kind.takes_any_input(),
+        "test `{}`: its .status or .expected has no effect in this kind of task; remove it",
+        test.name
+    );
     match (&test.input, &test.answer) {
+        (None, answer) if test.recipe.is_none() && (!test.program_args.is_empty() || arguments.exists()) => {
+            ensure!(
+                answered || answer.is_some(),
+                "{}: has no answer; add the .ans file beside it",
+                arguments.display()
+            );
+            Ok(())
+        }
+        (None, None) if test.recipe.is_none() => {
+            bail!("test `{}`: has no input; add its .in or .args file", test.name)
+        }
         (None, Some(answer)) => {
             bail!("{}: has no input; add the .in file beside it, or remove it", answer.display())
         }
@@ -97,7 +122,7 @@ fn equal_shares(by_group: &BTreeMap<String, Vec<Test>>) -> Vec<GroupSpec> {
         .map(|name| GroupSpec {
             name: name.clone(),
             points: Some(share * earning(name)),
-            scoring: Scoring::Each,
+            scoring: Some(Scoring::Each),
             ..GroupSpec::default()
         })
         .collect();
@@ -125,27 +150,36 @@ fn complete(mut specs: Vec<GroupSpec>, by_group: &BTreeMap<String, Vec<Test>>) -
             by_group.contains_key(name),
             "group `{name}` has no tests; put some in tests/{name}/, or remove it"
         );
-        ensure!(
-            points.is_none_or(|points| (0.0..=1e6).contains(&points)),
-            "group `{name}`: give from 0 to 1000000 points"
-        );
         if !earns_by_default(name, by_group) {
             points.get_or_insert(0.0);
         }
     }
-    let left = (FULL_MARKS - specs.iter().filter_map(|spec| spec.points).sum::<f64>()).max(0.0);
-    let sharers = specs.iter().filter(|spec| spec.points.is_none()).count();
-    for spec in &mut specs {
-        spec.points.get_or_insert(left / sharers as f64);
-    }
+    share_points(&mut specs)?;
     Ok(specs)
 }
 
-fn add_group(problem: &mut Problem, spec: GroupSpec, mut tests: Vec<Test>) {
+/// Groups without points share what the others leave.
+pub fn share_points(specs: &mut [GroupSpec]) -> Result<()> {
+    let left = (FULL_MARKS - specs.iter().filter_map(|spec| spec.points).sum::<f64>()).max(0.0);
+    let sharers = specs.iter().filter(|spec| spec.points.is_none()).count();
+    for GroupSpec { name, points, .. } in specs {
+        let points = points.get_or_insert(left / sharers as f64);
+        ensure!((0.0..=1e6).contains(points), "group `{name}`: give from 0 to 1000000 points");
+    }
+    Ok(())
+}
+
+pub fn add_group(problem: &mut Problem, spec: GroupSpec, mut tests: Vec<Test>) -> Result<()> {
+    let earlier = || problem.groups.iter().map(|group| group.name.as_str());
+    if let Some(unknown) = spec.requires.iter().find(|name| !earlier().any(|known| known == *name)) {
+        let remedy = files::text::suggest(unknown, earlier());
+        bail!("group `{}` requires `{unknown}`, which is no group declared above it; {remedy}", spec.name);
+    }
+    let scoring = spec.scoring.unwrap_or(Scoring::All);
     tests.sort_by(|a, b| natural_order(&a.name, &b.name));
     let points = spec.points.unwrap_or_default();
     let public = spec.public.unwrap_or(spec.name == SAMPLE);
-    let (aggregate, points_each) = match spec.scoring {
+    let (aggregate, points_each) = match scoring {
         Scoring::All => (Aggregate::Least, points),
         Scoring::Each => (Aggregate::Sum, points / tests.len() as f64),
     };
@@ -160,8 +194,10 @@ fn add_group(problem: &mut Problem, spec: GroupSpec, mut tests: Vec<Test>) {
         public,
         points,
         aggregate,
-        stops_at_failure: spec.scoring == Scoring::All,
+        stops_at_failure: scoring == Scoring::All,
+        requires: spec.requires,
         members: (first..problem.tests.len()).map(Member::Test).collect(),
         ..Group::default()
     });
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod groups;
+mod kind;
 mod spec;
 mod test_files;
 
@@ -12,12 +13,14 @@ use anyhow::{Context, Result, bail, ensure};
 use self::spec::{LimitsSpec, ModelSpec, Spec};
 use super::lock::Lock;
 use super::{
-    Demand, Limits, MOST_PASSES, Model, ModelCode, Portable, Problem, Program, Solution, Statement,
+    Demand, Limits, MOST_PASSES, Model, ModelCode, Portable, Problem, Program, Protocol, Solution, Statement,
     TimeLimit, Verdict,
 };
 use crate::files::{self, text};
 
 pub const SPEC: &str = "problem.toml";
+
+const TESTLIB: &str = "testlib.h";
 
 const LABELS: [(&str, Verdict); 6] = [
     ("accepted", Verdict::Ac),
@@ -34,10 +37,28 @@ pub fn read(root: &Path) -> Result<Problem> {
     let mut problem = settings(root, &spec).with_context(|| path.display().to_string())?;
     problem.statements = statements(root)?;
     problem.solutions = solutions(root)?;
+    problem.provided = kind::provided(root)?;
+    if spec.suite.is_some() || !problem.provided.is_empty() {
+        let accepted = files::descendants(&root.join("solutions/accepted"))?;
+        problem.file_names = accepted.iter().map(|path| files::name_of(path)).collect();
+    }
+    if let Some(suite) = spec.suite {
+        return kind::with_suite(problem, root, suite, spec.groups)
+            .with_context(|| path.display().to_string());
+    }
     let lock = Lock::read(root)?.unwrap_or_default();
-    groups::add_tests(&mut problem, root, spec.groups)?;
+    groups::add_tests(&mut problem, root, &root.join("tests"), spec.groups)?;
     problem.missing_tests = missing_group(&problem, &lock);
     Ok(Problem { seed: lock.seed, ..problem })
+}
+
+/// A folder with no `problem.toml`, that holds only tests.
+pub fn read_bare(root: &Path) -> Result<Problem> {
+    let mut problem =
+        Problem { native: false, statements: statements(root)?, ..settings(root, &Spec::default())? };
+    let folder = Some(root.join("tests")).filter(|folder| folder.is_dir()).unwrap_or(root.to_owned());
+    groups::add_tests(&mut problem, root, &folder, Vec::new())?;
+    Ok(problem)
 }
 
 /// A copy of a problem may lack its hidden folders, which its lock still lists.
@@ -54,7 +75,14 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
     let resources: Vec<_> = programs.shared.iter().map(|name| existing(root, name)).collect::<Result<_>>()?;
     let program = |name: &Option<String>| -> Result<Option<Program>> {
         let path = name.as_ref().map(|name| existing(root, name)).transpose()?;
-        Ok(path.map(|path| Program { resources: resources.clone(), ..Program::at(path) }))
+        Ok(path.map(|path| {
+            let header =
+                [path.with_file_name(TESTLIB), root.join(TESTLIB)].into_iter().find(|it| it.is_file());
+            let header = header.filter(|_| programs.protocol == Protocol::Testlib);
+            let resources =
+                resources.iter().cloned().chain(header.filter(|it| !resources.contains(it))).collect();
+            Program { resources, protocol: programs.protocol, ..Program::at(path) }
+        }))
     };
     let mut problem = Problem {
         title: spec.title.clone(),
@@ -71,10 +99,12 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
         },
         bounds: spec.bounds.clone(),
         languages: spec.languages.clone(),
+        build: spec.build.clone(),
         native: true,
         exact_numbers: spec.checker.exact_integers.unwrap_or(true),
         ..Problem::default()
     };
+    problem.kind = kind::of_io(spec, &problem)?;
     for call in &spec.stress.calls {
         ensure!(
             problem.generator.is_some() || problem.model.is_some(),
@@ -107,6 +137,7 @@ fn limits(spec: &LimitsSpec) -> Result<Limits> {
         time: spec.time.map_or(usual.time, |time| TimeLimit::Given(time.0)),
         memory: spec.memory.map_or(usual.memory, |size| size.0),
         output: spec.output.map_or(usual.output, |size| size.0),
+        processes: spec.processes,
         code: spec.code.map(|size| size.0),
         time_multipliers: spec.multipliers.unwrap_or(true),
         ..usual

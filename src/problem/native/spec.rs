@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::files::spec::{Size, Span};
+use crate::problem::{BuildRules, Protocol};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spec {
     #[serde(rename = "format")]
@@ -17,6 +18,11 @@ pub struct Spec {
     pub languages: Option<Vec<String>>,
     #[serde(default)]
     pub stress: StressSpec,
+    #[serde(default)]
+    pub build: BTreeMap<String, BuildRules>,
+    #[serde(default)]
+    pub io: IoSpec,
+    pub suite: Option<SuiteSpec>,
     #[serde(default)]
     pub limits: LimitsSpec,
     pub model: Option<ModelSpec>,
@@ -41,6 +47,35 @@ pub struct LimitsSpec {
     pub passes: Option<u32>,
     pub code: Option<Size>,
     pub multipliers: Option<bool>,
+    #[serde(default)]
+    pub processes: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct IoSpec {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    pub submit: Option<Submit>,
+    pub outputs: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Submit {
+    Program,
+    Outputs,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SuiteSpec {
+    pub framework: Option<String>,
+    pub command: Vec<String>,
+    pub run_disabled: bool,
+    pub exclude: Vec<String>,
+    /// The list of cases, for a copy that has no accepted solution to take it from.
+    pub cases: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,6 +131,8 @@ pub struct ProgramsSpec {
     pub solver: Option<String>,
     pub checker: Option<String>,
     pub interactor: Option<String>,
+    #[serde(default)]
+    pub protocol: Protocol,
     /// Headers and modules that the programs share.
     #[serde(default)]
     pub shared: Vec<String>,
@@ -113,8 +150,12 @@ pub struct PortableSpec {
 pub struct GroupSpec {
     pub name: String,
     pub points: Option<f64>,
+    pub scoring: Option<Scoring>,
     #[serde(default)]
-    pub scoring: Scoring,
+    pub requires: Vec<String>,
+    /// Patterns of a suite's cases.
+    #[serde(default)]
+    pub cases: Vec<String>,
     pub public: Option<bool>,
     pub stored: Option<bool>,
     /// Generator calls, by the name of the test that each makes.
@@ -122,10 +163,9 @@ pub struct GroupSpec {
     pub tests: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
-    #[default]
     All,
     Each,
 }

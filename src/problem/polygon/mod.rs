@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::package::unsupported;
 use super::{
-    Checker, Demand, Limits, Problem, Program, Protocol, Solution, Statement, StatementFormat, TimeLimit,
-    Verdict,
+    Checker, Demand, Kind, Limits, Problem, Program, Protocol, Solution, Statement, StatementFormat,
+    TimeLimit, Verdict,
 };
 use crate::files::{self, MIB, archive, text};
 
@@ -44,7 +44,12 @@ impl<'a> Package<'a> {
         let mut package = Self { root, descriptor, resources: Vec::new(), checker_takes_group: false };
         for resource in &descriptor.files.resources.items {
             let path = package.path(&resource.path)?;
-            if path.exists() && !TYPESETTING.iter().any(|extension| resource.path.ends_with(extension)) {
+            let is_for_solutions_alone =
+                !resource.assets.items.is_empty() && resource.assets.items.iter().all(is_solution);
+            if path.exists()
+                && !is_for_solutions_alone
+                && !TYPESETTING.iter().any(|extension| resource.path.ends_with(extension))
+            {
                 package.resources.push(path);
             }
         }
@@ -93,6 +98,20 @@ impl<'a> Package<'a> {
                 .collect::<Result<_>>()?,
             ..Problem::default()
         };
+        // An interactor's own input and output are the named files, and the program talks to it as usual.
+        let [input, output] = [&judging.input_file, &judging.output_file]
+            .map(|name| Some(name.clone()).filter(|name| !matches!(&**name, "" | "stdin" | "stdout")));
+        if (input.is_some() || output.is_some()) && problem.interactor.is_none() {
+            input.iter().chain(&output).try_for_each(|name| self.path(name).map(drop))?;
+            problem.kind = Kind::Files { input, output };
+        }
+        for resource in
+            self.descriptor.files.resources.items.iter().filter(|it| it.assets.items.iter().any(is_solution))
+        {
+            for language in languages_of(&resource.for_types) {
+                problem.provided.entry(language).or_default().push(self.path(&resource.path)?);
+            }
+        }
         testset::add_tests(&mut problem, self, testset)?;
         Ok(problem)
     }
@@ -172,21 +191,26 @@ impl<'a> Package<'a> {
     }
 }
 
+fn is_solution(asset: &xml::Asset) -> bool {
+    asset.name == "solution"
+}
+
+/// The languages of patterns such as `cpp.*;java.*`.
+fn languages_of(for_types: &str) -> std::collections::BTreeSet<String> {
+    let language = |pattern: &str| match pattern.trim().split('.').next().unwrap_or_default() {
+        "" | "*" => "all".to_owned(),
+        "pas" | "delphi" => "pascal".to_owned(),
+        name => name.trim_end_matches(|it: char| it == '*' || it.is_ascii_digit()).to_owned(),
+    };
+    for_types.split([';', ',']).map(language).collect()
+}
+
 fn missing_feature(descriptor: &xml::Descriptor) -> Option<&'static str> {
-    let xml::Descriptor { judging, files, assets, .. } = descriptor;
-    let is_standard = |name: &str| matches!(name, "" | "stdin" | "stdout");
-    let joins_solutions =
-        |resource: &xml::Resource| resource.assets.items.iter().any(|asset| asset.name == "solution");
+    let xml::Descriptor { judging, assets, .. } = descriptor;
     let features = [
-        (!is_standard(&judging.input_file), "input from a named file (`input-file`)"),
-        (!is_standard(&judging.output_file), "output to a named file (`output-file`)"),
         (judging.run_count.is_some_and(|runs| runs > 1), "Polygon's problems that run twice (`run-count`)"),
         (judging.points_as_percent, "`treat-points-from-checker-as-percent`"),
         (assets.scorer.is_some(), "scorer programs"),
-        (
-            files.resources.items.iter().any(joins_solutions),
-            "graders, which are resources built into a solution",
-        ),
     ];
     features.into_iter().find(|(used, _)| *used).map(|(_, feature)| feature)
 }

@@ -117,6 +117,9 @@ pub struct Files {
 pub struct Resource {
     #[serde(rename = "@path")]
     pub path: String,
+    /// The languages that it is for, such as `cpp.*`.
+    #[serde(rename = "@for-types", default)]
+    pub for_types: String,
     /// The kinds of program that it is built into, beyond the jury's own.
     #[serde(default)]
     pub assets: List<Asset>,

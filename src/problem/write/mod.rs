@@ -108,11 +108,25 @@ impl Package {
     }
 }
 
-/// These come only from other formats' readers.
 fn refuse_lost_features(problem: &Problem) -> Result<()> {
     let tests = || problem.tests.iter();
     for (present, feature) in [
-        (!problem.included.is_empty(), "files that join a submission"),
+        (problem.kind.suite().is_some(), "a suite of unit tests"),
+        (
+            !matches!(problem.kind, super::Kind::Streams),
+            "named files or outputs, in place of the standard streams",
+        ),
+        (!problem.provided.is_empty(), "files that join a submission"),
+        (!problem.build.is_empty(), "its own flags or forbidden names"),
+        (problem.limits.processes, "leave to start processes"),
+        (
+            tests().any(|test| test.exit_status != 0 || test.expected.is_some()),
+            "expected files or exit statuses",
+        ),
+        (
+            problem.groups.iter().any(|group| problem.native && !group.requires.is_empty()),
+            "groups that require others",
+        ),
         (problem.languages.is_some(), "a list of allowed languages"),
         (tests().any(|test| test.files.is_some()), "files that a test gives the submission"),
         (tests().any(|test| !test.program_args.is_empty()), "arguments for the submission"),

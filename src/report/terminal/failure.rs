@@ -40,11 +40,26 @@ fn is_small(input: &Excerpt) -> bool {
 }
 
 fn evidence(seen: &Evidence, verdict: Verdict) -> String {
-    let mut shown = if is_small(&seen.input) {
+    if let Some(trace) = &seen.trace {
+        return if trace.is_empty() {
+            String::new()
+        } else {
+            style::block("trace", &last_lines(trace, LINES), LINES + 1)
+        };
+    }
+    let mut shown = if !seen.arguments.is_empty() && seen.input.text.is_empty() {
+        String::new()
+    } else if is_small(&seen.input) {
         style::block("input", &seen.input.text, SMALL_INPUT_LINES)
     } else {
         style::block("input, too large to show whole", &seen.input.text, 1)
     };
+    if !seen.arguments.is_empty() {
+        shown += &style::block("arguments", &seen.arguments, 1);
+    }
+    shown.extend(
+        seen.files.iter().map(|(name, file)| style::block(&text::printable_line(name), &file.text, LINES)),
+    );
     if !seen.transcript.is_empty() {
         shown += &style::block(
             "transcript (> program, < judge)",

@@ -16,7 +16,8 @@ pub fn judgement(judgement: &Judgement, scene: Option<&str>) -> String {
         let note = |note: &String| format!("{} {}\n", paint(WARN, "note:"), text::printable_line(note));
         parts.push(judgement.notes.iter().map(note).collect());
     }
-    if judgement.verdict == Verdict::Ce {
+    // One of a suite's two builds may fail alone.
+    if judgement.verdict == Verdict::Ce || judgement.compile_log.contains("\nCompiled with ") {
         parts.push(compiler_log(&judgement.compile_log));
     }
     if !judgement.tests.is_empty() {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Cursor;
-use std::path::PathBuf;
 
 use axum::Extension;
 use axum::body::Body;
@@ -15,12 +14,11 @@ use tokio_util::io::ReaderStream;
 use super::Visit;
 use crate::contest::{Contest, Refusal, Sources};
 use crate::files::archive::{self, NamedFile};
-use crate::files::{self, MIB};
+
 use crate::judge::Sample;
 use crate::web::App;
 use crate::web::failure::Reply;
 
-const ATTACHMENT_LIMIT: u64 = 256 * MIB;
 const ZIP: &str = "application/zip";
 /// A package's SVG may hold a script, which must not run as one of our pages.
 const PICTURE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
@@ -83,13 +81,7 @@ pub async fn attachments(
     Path(problem): Path<String>,
 ) -> Reply {
     let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
-    app.blocking(move |_| {
-        let read =
-            |(name, path): &(String, PathBuf)| Ok(NamedFile::new(name, files::read(path, ATTACHMENT_LIMIT)?));
-        let files = problem.problem().attachments.iter().map(read).collect::<anyhow::Result<_>>()?;
-        zipped(&format!("{}-attachments", problem.id), files)
-    })
-    .await
+    app.blocking(move |_| zipped(&format!("{}-attachments", problem.id), problem.snapshot.handouts()?)).await
 }
 
 pub async fn source(State(app): State<App>, Extension(visitor): Visit, Path(id): Path<i64>) -> Reply {

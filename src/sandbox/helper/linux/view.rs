@@ -41,7 +41,7 @@ const SYSTEM: &[&str] = &[
     "/sys/devices/system/cpu",
 ];
 /// Folders in `/etc` whose names begin like this belong to a runtime.
-const RUNTIME_SETTINGS: &[&str] = &["java", "python", "pypy"];
+const RUNTIME_SETTINGS: &[&str] = &["java", "python", "pypy", "mono", "fpc"];
 /// The kernel's own limit on the links in one path.
 const MOST_LINKS: usize = 40;
 /// How many views a helper keeps built.
