@@ -24,6 +24,8 @@ pub struct ContestProblem {
     pub added: bool,
     pub snapshot: Snapshot,
 
+    /// Whether a reload has changed its snapshot since the server started.
+    has_changed: bool,
     pub samples: Vec<Sample>,
     /// The main one first.
     pub translations: Vec<Translation>,
@@ -57,6 +59,7 @@ impl ContestProblem {
             path: path.to_owned(),
             added,
 
+            has_changed: false,
             samples: snapshot.samples()?,
             snapshot,
             translations: Vec::new(),
@@ -70,6 +73,11 @@ impl ContestProblem {
 
     pub fn problem(&self) -> &Problem {
         self.snapshot.problem()
+    }
+
+    /// Whether an outcome is from this snapshot. One that names none is taken to be, until the problem changes.
+    pub fn has_judged(&self, outcome: &super::Outcome) -> bool {
+        if outcome.snapshot.is_empty() { !self.has_changed } else { outcome.snapshot == self.snapshot.name() }
     }
 
     pub fn allows(&self, language: &Language) -> bool {
@@ -157,7 +165,9 @@ impl Contest {
     /// Reads a problem again. If it is broken now, the version in use stays.
     pub fn reload_problem(&self, id: &str) -> Result<()> {
         let old = self.state().problem_with_id(id).ok_or(Refusal::Missing("problem"))?;
-        let new = Arc::new(self.load_problem(&old.path, old.added)?);
+        let new = self.load_problem(&old.path, old.added)?;
+        let has_changed = old.has_changed || old.snapshot.name() != new.snapshot.name();
+        let new = Arc::new(ContestProblem { has_changed, ..new });
         let name_kept =
             format!("the problem's name has changed from `{id}`; restore it, or add it as a new one");
         Refusal::unless(new.id == id, name_kept)?;

@@ -31,6 +31,7 @@ const ROUTES: &[(&str, &str, [u16; 4])] = &[
     ("GET", "/problems/{problem=sum}", OPEN),
     ("GET", "/problems/{problem=sum}/files/{name=problem.toml}", [404; 4]),
     ("GET", "/problems/{problem=sum}/samples.zip", OPEN),
+    ("GET", "/problems/{problem=sum}/attachments.zip", OPEN),
     ("POST", "/problems/{problem=sum}/submit", [401, 400, 400, 400]),
     ("POST", "/problems/{problem=sum}/try", [401, 400, 400, 400]),
     ("GET", "/scoreboard", OPEN),

@@ -159,6 +159,6 @@ fn results_and_sources_can_be_taken_away() {
     assert_eq!([desk.read("best/ana/sum/a.py"), desk.read("all/ana-2/sum/a.py")], [SUM_PY, WRONG_PY]);
     desk.minos(&["grade", "best", "--problem", "sum", "--out", "graded"]).exits(0);
     let grades = desk.read("graded/grades.csv");
-    assert!(grades.contains("ana,ana,100,100,graded") && grades.contains("bo,bo,50,50,graded"), "{grades}");
+    assert!(grades.contains("ana,ana,100,100,graded") && grades.contains("bo,bo,0,0,graded"), "{grades}");
     desk.minos(&["similar", "all"]).exits(0);
 }

@@ -17,11 +17,11 @@ fn the_smallest_problem_exports_and_says_what_it_lacks() {
             .says("no statement")
             .says("an accepted solution")
             .says("rename `My Sum`");
-        assert_eq!(desk.judge("My Sum", "a.py", SUM_PY)["time_limit_ms"], 4000);
+        assert_eq!(desk.judge("My Sum", "a.py", SUM_PY)["time_limit_ms"], 1000);
         assert_eq!(desk.path("My Sum/.timelimit").exists(), kind == "icpc-legacy");
         export(&desk, "sum", kind, "sum.zip", &[]).exits(0);
         let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path("sum.zip")).unwrap()).unwrap();
-        assert_eq!(std::io::read_to_string(zip.by_name(".timelimit").unwrap()).unwrap(), "4\n");
+        assert_eq!(std::io::read_to_string(zip.by_name(".timelimit").unwrap()).unwrap(), "1\n");
         assert_verdict(&desk.judge("My Sum", "a.py", SUM_PY), "AC");
         assert_verdict(&desk.judge("My Sum", "b.py", ONLY_SMALL_PY), "WA");
     }
@@ -80,21 +80,22 @@ fn scoring_keeps_the_points_and_the_order_of_tests() {
 }
 
 #[test]
-fn a_solution_goes_along_only_if_its_label_holds_under_the_longer_limit() {
+fn a_solution_goes_along_only_if_its_label_holds_under_the_packages_limit() {
     if lacks("python3") {
         return;
     }
     let desk = Desk::with_sum();
-    desk.write("sum/problem.toml", "title = \"Sum\"\n[limits]\ntime = \"50ms\"\n");
+    desk.write("sum/problem.toml", "title = \"Sum\"\n[limits]\ntime = \"500ms\"\n");
     let slow = format!("import time\nwhile time.process_time() < 0.6: pass\n{SUM_PY}");
     desk.write_all(&[
         ("sum/solutions/accepted/a.py", SUM_PY),
+        ("sum/solutions/accepted/slow.py", &slow),
         ("sum/solutions/accepted/b.js", "console.log(3)"),
         ("sum/solutions/time_limit_exceeded/slow.py", &slow),
         ("sum/solutions/time_limit_exceeded/endless.py", "while True: pass\n"),
     ]);
     let ran = export(&desk, "sum", "icpc", "out", &[]).exits(0);
-    ran.says("2 solutions").says("left out time_limit_exceeded/slow.py").says("Python: accepted/b.js");
+    ran.says("2 solutions").says("left out accepted/slow.py").says("left out time_limit_exceeded/slow.py").says("Python: accepted/b.js");
     assert!(desk.path("out/submissions/time_limit_exceeded/endless.py").exists());
 }
 

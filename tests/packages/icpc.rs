@@ -152,7 +152,7 @@ fn submissions_yaml_adds_demands() {
 fn a_feature_that_is_lacking_is_refused_by_name() {
     for (file, contents, name) in [
         ("problem.yaml", "problem_format_version: 2031-01", "2031-01"),
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer", "submit-answer"),
+        ("problem.yaml", "problem_format_version: 2025-09\ntype: quiz", "quiz"),
         ("problem.yaml", "type: scoring\ngrading:\n  objective: min", "objective: min"),
         ("problem.yaml", "validator_flags: fuzzy", "`fuzzy`"),
         ("problem.yaml", "limits:\n  stack: 8", "`stack`"),

@@ -107,7 +107,7 @@ proptest! {
         prop_assert!(scene.starts_with("frame ") && scene.matches("\nframe ").count() < 32);
         for line in scene.lines() {
             let shape = line.split(' ').next().unwrap();
-            prop_assert!(["frame", "cell", "level", "route", "fault"].contains(&shape), "{line}");
+            prop_assert!(["frame", "cell", "level", "target", "route", "fault"].contains(&shape), "{line}");
             prop_assert!(!line.contains(char::is_control), "{line:?}");
         }
     }

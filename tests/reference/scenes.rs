@@ -14,7 +14,12 @@ fn a_maze_shows_the_route_up_to_its_fault() {
     assert_eq!(scene("RD"), format!("frame 2 2 the route has 2 moves\n{cells}route 1 1 1 2 2 2\n"));
     assert!(scene("RU").ends_with("route 1 1 1 2\nfault 1 2 0 2\n"));
     assert!(scene("R").ends_with("route 1 1 1 2\nfault 1 2\n"));
-    assert!(scene("X").starts_with("frame 2 2 a shortest route has 2 moves\n"));
+    let false_claim = scene("X");
+    assert!(false_claim.starts_with("frame 2 2 the output says X, but") && false_claim.ends_with("fault\n"));
+    for (form, wrong, right) in [("output=count", "3", "2"), ("output=yes-no", "NO", "YES")] {
+        let is_marked = |output| problem("maze", form).scene("2 2\nS.\n.E\n", output).contains("\nfault");
+        assert_eq!([wrong, right].map(is_marked), [true, false], "{form}");
+    }
 }
 
 #[test]
@@ -41,9 +46,11 @@ fn jugs_are_shown_step_by_step() {
 frame 1 2 start
 level 1 0 3
 level 2 0 5
+target 4
 frame 1 2 move 1: FILL(2); the route ends with 0 in jug 1 and 5 in jug 2, which is not the goal
 level 1 0 3
 level 2 5 5
+target 4
 fault
 ";
     assert_eq!(problem("jugs", "").scene(JUGS, "1\nFILL(2)\n"), expected);

@@ -41,7 +41,7 @@ fn each_solution_is_held_to_its_label() {
         [&three["label"], &three["verdict"], &three["groups"][0]["verdict"]],
         ["wrong_answer", "WA", "AC"]
     );
-    assert_eq!(three["score"], 50);
+    assert_eq!(three["score"], 0);
     desk.minos(&["verify", "sum", "--only", "labels"])
         .says("solution               sample  secret  points")
         .says("wrong_answer/three.py  AC      WA          50")

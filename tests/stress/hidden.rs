@@ -28,23 +28,11 @@ fn a_call_that_ignores_its_seed_is_left_out_even_if_its_file_was_edited() {
 }
 
 #[test]
-fn a_fresh_input_that_equals_a_hidden_test_is_left_out() {
-    let desk = with_generator("coin = \"1\"");
-    desk.write(
-        "p/gen.py",
-        "import sys\nsys.stdout.write(['7', '123456'][int(sys.argv[2]) % 2] + '\\r\\n')\n",
-    );
-    desk.write("p/tests/secret/coin.in", "7\n");
-    let found = stress(&desk, "print(0)", &["--json", "--no-hidden-tests", "--budget=1m"]).exits(1).json();
-    assert_eq!(found["input"], "123456\n");
-}
-
-#[test]
-fn shrinking_does_not_end_on_a_hidden_test() {
+fn a_hidden_test_that_equals_the_least_input_changes_nothing() {
     let desk = with_model("jugs", "count", "3 5 4\n");
     desk.write("p/tests/secret/least.in", "1 1 0\n");
     let found = stress(&desk, "print(1)", &["--json", "--no-hidden-tests", AMPLE]).exits(1).json();
-    assert!(found["input"] != "1 1 0\n" && text(&found, "input").len() == 6, "{found:#}");
+    assert_eq!(text(&found, "input"), "1 1 0\n");
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn each_kind_is_named_whatever_its_extension() {
     ] {
         teacher.judge(name, bytes).refused().says(&format!("{name}: {kind}"));
     }
-    teacher.judge("d.py", &unmarked).verdict("CE").says("--encoding");
+    teacher.judge("d.py", &unmarked).verdict("CE").says("name its encoding");
     teacher.judge("a.zip", zip(&[("hw/a.exe", b"MZ\x90\0")])).refused().says("hw/a.exe: is an executable");
     teacher.judge("b.zip", zip(&[(".DS_Store", "x")])).refused().says("is empty");
 }

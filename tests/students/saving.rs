@@ -43,10 +43,10 @@ fn a_rejection_after_replaced_bytes_suggests_the_option_that_fixes_it() {
     let teacher = Teacher::new();
     let source = b"print(sum(map(int, input().split())) + ord('\xe9') - 233)\n";
     teacher.judge("a.py", [b"# coding: latin-1\n", &source[..]].concat()).accepted();
-    teacher.judge("a.py", source).verdict("WA").says("--encoding");
+    teacher.judge("a.py", source).verdict("WA").says("name its encoding");
     teacher.judge_with("a.py", &["--encoding", "latin1"]).accepted().noted("windows-1252");
     teacher.judge_with("a.py", &["--encoding", "klingon"]).refused().says("klingon");
-    teacher.judge("b.py", b"caf\xe9 = 1\n").verdict("CE").says("--encoding");
+    teacher.judge("b.py", b"caf\xe9 = 1\n").verdict("CE").says("name its encoding");
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl State {
         self.round.submissions.values().all(|submitted| {
             let outcome = submitted.attempt_in(rejudge).and_then(|attempt| attempt.outcome.as_ref());
             let both = outcome.zip(self.problem_with_id(&submitted.problem));
-            both.is_none_or(|(outcome, problem)| outcome.snapshot == problem.snapshot.name())
+            both.is_none_or(|(outcome, problem)| problem.has_judged(outcome))
         })
     }
 

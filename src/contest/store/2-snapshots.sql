@@ -1,9 +1,8 @@
--- Group scores are keyed by name, and an outcome names its snapshot. What was judged before snapshots
--- keeps its problem's old fingerprint, which names none.
+-- Group scores are keyed by name, and an outcome names its snapshot. What was judged before has none.
 UPDATE attempts SET outcome = json_remove(
     json_set(
         outcome,
-        '$.snapshot', outcome ->> '$.version',
+        '$.snapshot', '',
         '$.group_scores', json((
             SELECT json_group_object(value ->> '$.name', json(value -> '$.score'))
             FROM json_each(judgement, '$.groups')

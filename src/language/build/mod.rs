@@ -141,8 +141,9 @@ impl Builder {
         };
         // The jars come first, so that no class of the student's can stand in for one of theirs.
         let class_path = program.jars.iter().map(String::as_str).chain([compile::OUTPUT]);
-        let class_path = class_path.map(|name| kept[0].path().join(name).display().to_string()).collect();
-        let values = values.with("build", kept[0].path().display()).with_list("class_path", class_path);
+        let class_path = class_path.map(|name| kept[0].path().join(name).display().to_string());
+        let class_path = Vec::from_iter(class_path).join(":");
+        let values = values.with("build", kept[0].path().display()).with("class_path", class_path);
         let run = program.run.clone().unwrap_or_else(|| language.run.clone());
         Ok(Ok(Executable {
             language: language.id.clone(),

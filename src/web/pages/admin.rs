@@ -75,7 +75,7 @@ fn render(contest: &Contest, visitor: &Visitor) -> Reply {
             submissions: its().count(),
             stale: its()
                 .filter_map(Submitted::outcome)
-                .filter(|outcome| outcome.snapshot != problem.snapshot.name())
+                .filter(|outcome| !problem.has_judged(outcome))
                 .count(),
         }
     });
