@@ -36,17 +36,23 @@ fn main() {
 }
 
 fn try_exercise(exercise: &Path) -> (&'static str, Option<String>) {
-    let config: Value = serde_json::from_slice(&fs::read(exercise.join(".meta/config.json")).unwrap()).unwrap();
+    let config: Value =
+        serde_json::from_slice(&fs::read(exercise.join(".meta/config.json")).unwrap()).unwrap();
     let named = |role: &str| -> Vec<&str> {
         config["files"][role].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
     };
     let (desk, tests, stubs) = (Desk::new(), named("test"), named("solution"));
-    let copy = |from: &str, to: String| fs::read(exercise.join(from)).map(|bytes| desk.write(&to, bytes)).is_ok();
+    let copy =
+        |from: &str, to: String| fs::read(exercise.join(from)).map(|bytes| desk.write(&to, bytes)).is_ok();
     let extension = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
     let (framework, extras, more) = match &*extension(tests[0]) {
         "py" => ("unittest", &["test_utils.py"][..], ""),
         "java" => ("junit", &[][..], ""),
-        "cpp" => ("catch2", &["test/catch.hpp", "test/tests-main.cpp"][..], "[build.cpp]\nflags = ['-DEXERCISM_RUN_ALL_TESTS']"),
+        "cpp" => (
+            "catch2",
+            &["test/catch.hpp", "test/tests-main.cpp"][..],
+            "[build.cpp]\nflags = ['-DEXERCISM_RUN_ALL_TESTS']",
+        ),
         _ => ("cargo", &["Cargo.toml"][..], ""),
     };
     let spec = "title = 'Exercise'\n[limits]\ntime = '10s'\nmemory = '1GiB'\n[suite]\nrun_disabled = true";
@@ -56,7 +62,19 @@ fn try_exercise(exercise: &Path) -> (&'static str, Option<String>) {
     }
     // What students get beside the stub, and need not change.
     for name in named("editor") {
-        copy(name, format!("p/{}/{name}", if name.contains("src/main") || name.ends_with(".h") { "provided/all" } else { "suite" }));
+        copy(
+            name,
+            format!(
+                "p/{}/{name}",
+                if name.contains("src/main") || name.ends_with(".h") { "provided/all" } else { "suite" }
+            ),
+        );
+    }
+    for module in fs::read_dir(exercise.join("src")).into_iter().flatten().filter(|_| framework == "cargo") {
+        let name = format!("src/{}", module.unwrap().file_name().display());
+        if !stubs.contains(&&*name) && name != "src/main.rs" {
+            copy(&name, format!("p/provided/rust/{name}"));
+        }
     }
     for name in &stubs {
         copy(name, format!("stub/{name}"));
@@ -101,7 +119,8 @@ const ROUNDS: usize = 5;
 fn compare_speed(kind: &str, script: &str) {
     let desk = Desk::new();
     desk.minos(&["new", "p", "--kind", kind]).exits(0);
-    let shell = |script: &str| run(Command::new("sh").args(["-c", script]).current_dir(desk.path("bare"))).exits(0);
+    let shell =
+        |script: &str| run(Command::new("sh").args(["-c", script]).current_dir(desk.path("bare"))).exits(0);
     desk.write("bare/Cargo.toml", "[package]\nname = 'calc'\nedition = '2021'\n[lib]\npath = 'lib.rs'");
     shell("cp -r ../p/suite/* ../p/solutions/accepted/* .; cp ../p/provided/all/* . || true");
     if kind == "catch2" {
@@ -113,7 +132,8 @@ fn compare_speed(kind: &str, script: &str) {
         None => script.to_owned(),
     };
     let solution = fs::read_dir(desk.path("p/solutions/accepted")).unwrap().next().unwrap().unwrap();
-    let (name, code) = (format!("bare/{}", solution.file_name().display()), fs::read_to_string(solution.path()).unwrap());
+    let (name, code) =
+        (format!("bare/{}", solution.file_name().display()), fs::read_to_string(solution.path()).unwrap());
     let ratios = [("one group", true), ("public and hidden", false)].map(|(label, is_single)| {
         let spec = desk.read("p/problem.toml");
         let groups = if is_single { spec.split('#').next().unwrap() } else { &spec };
@@ -121,8 +141,12 @@ fn compare_speed(kind: &str, script: &str) {
         let mut best = [f64::INFINITY; 2];
         for round in 0..=ROUNDS {
             // Another submission each time, so that no build is found in a cache.
-            desk.write(&name, format!("{code}{} {:?}\n", if name.ends_with("py") { "#" } else { "//" }, Instant::now()));
-            let works: [&dyn Fn(); 2] = [&|| drop(desk.minos(&["judge", "p", &name]).exits(0)), &|| drop(shell(&script))];
+            desk.write(
+                &name,
+                format!("{code}{} {:?}\n", if name.ends_with("py") { "#" } else { "//" }, Instant::now()),
+            );
+            let works: [&dyn Fn(); 2] =
+                [&|| drop(desk.minos(&["judge", "p", &name]).exits(0)), &|| drop(shell(&script))];
             for (best, work) in best.iter_mut().zip(works) {
                 let start = Instant::now();
                 work();
@@ -130,7 +154,12 @@ fn compare_speed(kind: &str, script: &str) {
             }
         }
         desk.write("p/problem.toml", &spec);
-        format!("{label}: {:.0} ms against {:.0} ms bare, {:.2}×", best[0] * 1e3, best[1] * 1e3, best[0] / best[1])
+        format!(
+            "{label}: {:.0} ms against {:.0} ms bare, {:.2}×",
+            best[0] * 1e3,
+            best[1] * 1e3,
+            best[0] / best[1]
+        )
     });
     println!("{kind:10}{}", ratios.join("; "));
 }

@@ -39,7 +39,13 @@ pub fn examine(languages: &Languages, problem: &Problem, submission: &Submission
 
     let mut provided = BTreeMap::new();
     for path in problem.provided_for(&language.id) {
-        provided.extend(files_at(path)?.into_iter().map(|file| (file.name.clone(), file)));
+        for mut file in files_at(path)? {
+            // The student's `src/` is taken off too, if it was sent.
+            if language.family == Family::Rust && file.name.starts_with("src/") {
+                file.name.drain(.."src/".len());
+            }
+            provided.insert(file.name.clone(), file);
+        }
     }
     let teachers = Vec::from_iter(provided.values().chain(&tests));
     let code = teachers.iter().filter(|file| language.owns(&file.name)).map(|file| text::decode(&file.bytes));

@@ -42,7 +42,13 @@ fn problems_and_their_files_are_hidden_before_the_start() {
     );
     jury.post("/clarifications", &[("problem", "sum"), ("text", "Zebras are striped")]).is(303);
     jury.post("/problems/sum/submit", &[("language", "python"), ("code", SUM_PY)]).is(303);
-    let paths = ["/problems/sum", "/problems/A", "/problems/sum/samples.zip", "/problems/sum/attachments.zip", &picture];
+    let paths = [
+        "/problems/sum",
+        "/problems/A",
+        "/problems/sum/samples.zip",
+        "/problems/sum/attachments.zip",
+        &picture,
+    ];
     for client in [&ana, &server.stranger()] {
         let seen = all_seen_by(client);
         assert!(!seen.contains("Zebras") && !seen.contains("\"sum\"") && !seen.contains("/sum"), "{seen}");
@@ -67,7 +73,10 @@ fn problems_and_their_files_are_hidden_before_the_start() {
 fn a_bare_verdict_comes_with_points_only_under_ioi_scoring() {
     for (scoring, score, groups) in [("icpc", 0, 0), ("ioi", 50, 2)] {
         let desk = cup(&format!("duration = '1h'\nscoring = '{scoring}'"));
-        desk.write("sum/problem.toml", "title = 'Sum'\n[[groups]]\nname = 'sample'\npoints = 50\n[[groups]]\nname = 'secret'");
+        desk.write(
+            "sum/problem.toml",
+            "title = 'Sum'\n[[groups]]\nname = 'sample'\npoints = 50\n[[groups]]\nname = 'secret'",
+        );
         let server = Server::start(&desk);
         let ana = server.user("ana");
         let result = ana.api(&format!("submissions/{}/result", ana.earns("sum", WRONG_PY, "WA")));

@@ -22,6 +22,8 @@ pages! {
     readme: "README.md", ["rustc", "python3"], checkout;
     problem_format: "docs/problem-format.md", ["python3"], checkout;
     stress: "docs/stress.md", ["python3"], checkout;
+    tasks: "docs/tasks.md", ["gcc", "python3"], |_, _| ();
+    suites: "docs/suites.md", ["python3"], |_, _| ();
     setting: "docs/setting.md", ["rustc", "python3"], |_, _| ();
     verify: "docs/verify.md", ["g++", "python3"], setter_in_a_hurry;
     exporting: "docs/exporting.md", ["g++", "python3"], setter_in_a_hurry;

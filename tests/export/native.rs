@@ -95,7 +95,10 @@ fn a_solution_goes_along_only_if_its_label_holds_under_the_packages_limit() {
         ("sum/solutions/time_limit_exceeded/endless.py", "while True: pass\n"),
     ]);
     let ran = export(&desk, "sum", "icpc", "out", &[]).exits(0);
-    ran.says("2 solutions").says("left out accepted/slow.py").says("left out time_limit_exceeded/slow.py").says("Python: accepted/b.js");
+    ran.says("2 solutions")
+        .says("left out accepted/slow.py")
+        .says("left out time_limit_exceeded/slow.py")
+        .says("Python: accepted/b.js");
     assert!(desk.path("out/submissions/time_limit_exceeded/endless.py").exists());
 }
 

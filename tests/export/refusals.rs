@@ -16,7 +16,12 @@ fn a_lost_feature_is_named() {
         (checker("partial.py"), "icpc-legacy", &["--scoring"], "partial scores"),
         (checker("check.py") + "[limits]\npasses = 2\n", "icpc-legacy", &[], "multi-pass"),
         (thirds.into(), "icpc", &["--scoring"], "whole numbers"),
-        ("[[groups]]\nname = 'sample'\npoints = 1\n[[groups]]\nname = 'secret'".into(), "icpc", &["--scoring"], "points for the samples"),
+        (
+            "[[groups]]\nname = 'sample'\npoints = 1\n[[groups]]\nname = 'secret'".into(),
+            "icpc",
+            &["--scoring"],
+            "points for the samples",
+        ),
         ("[io]\ninput = 'sum.in'".into(), "icpc", &[], "named files"),
         ("[build.c]\nforbid = ['qsort']".into(), "icpc", &[], "forbidden names"),
     ] {

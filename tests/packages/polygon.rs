@@ -111,3 +111,27 @@ fn named_files_and_paths_that_leave_are_refused() {
         desk.minos(&["show", "p"]).exits(2).says("problem.xml").says(said);
     }
 }
+
+#[test]
+fn named_files_and_graders_load() {
+    if lacks("python3") {
+        return;
+    }
+    let desk = package("<test/>", "", "");
+    desk.edit(
+        "p/problem.xml",
+        r#"input-file="" output-file="""#,
+        r#"input-file="echo.in" output-file="echo.out""#,
+    );
+    assert_verdict(&desk.judge("p", "a.py", "open('echo.out', 'w').write(open('echo.in').read())"), "AC");
+    assert_verdict(&desk.judge("p", "a.py", "print('one')"), "WA");
+
+    let desk = package("<test/>", "", "");
+    let grader = r#"<file path="files/grader.py" for-types="python.*"><assets><asset name="solution"/></assets></file>"#;
+    desk.edit("p/problem.xml", "<resources>", &format!("<resources>{grader}"));
+    desk.write_all(&[
+        ("p/files/grader.py", "import main\nprint(main.echo(input()))"),
+        ("p/solutions/main.py", "def echo(a): return a"),
+    ]);
+    assert_verdict(&desk.judge("p", "main.py", "def echo(word): return word"), "AC");
+}

@@ -117,7 +117,11 @@ impl Arena {
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         if let Some(user) = self.user {
-            for entry in WalkDir::new(self.desk.root()).into_iter().flatten() {
+            // Even a chown to the same owner breaks the seal of a cache entry.
+            let is_anothers = |entry: &walkdir::DirEntry| {
+                entry.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::uid(&file) != user)
+            };
+            for entry in WalkDir::new(self.desk.root()).into_iter().flatten().filter(is_anothers) {
                 std::os::unix::fs::lchown(entry.path(), Some(user), Some(user)).unwrap();
             }
             command.uid(user).gid(user);

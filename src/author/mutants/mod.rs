@@ -216,7 +216,11 @@ impl<'a> Hunter<'a> {
 
     fn search(&self, survivor: &Executable, budget: Duration, seed: Option<u64>) -> Result<Findings> {
         match self.can_search {
-            true => shrink::stress(self.problem, survivor, &Search { budget, seed, hidden_tests: true, ..Search::default() }),
+            true => shrink::stress(
+                self.problem,
+                survivor,
+                &Search { budget, seed, hidden_tests: true, ..Search::default() },
+            ),
             false => Ok(Findings::default()),
         }
     }

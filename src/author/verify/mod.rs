@@ -79,7 +79,7 @@ fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<Outcom
         CheckName::Lock if subject.problem().kind.suite().is_some() => {
             Ok(Outcome::skipped("a suite has no lock"))
         }
-        CheckName::Time | CheckName::Mutants if matches!(subject.problem().kind, Kind::Outputs { .. }) => {
+        CheckName::Constant | CheckName::Time | CheckName::Mutants if matches!(subject.problem().kind, Kind::Outputs { .. }) => {
             Ok(Outcome::skipped("no program runs"))
         }
         CheckName::Inputs => Ok(data::inputs(subject)),

@@ -164,8 +164,12 @@ impl Snapshot {
 
     /// The same, for work on the build of `program`.
     pub fn with_build<T>(&self, program: &Program, work: impl Fn(&Build) -> Result<T>) -> Result<T> {
+        // With no sandbox a program may write beside itself, and would do so on every try.
+        let may_write = self.programs.judge.isolation() == crate::sandbox::Isolation::None;
         self.until_sound(|_| match self.programs.judge.builder().build(program) {
-            Ok(build) => (work(&build), !matches!(build, Build::Ready(built) if !built.is_intact())),
+            Ok(build) => {
+                (work(&build), may_write || !matches!(build, Build::Ready(built) if !built.is_intact()))
+            }
             Err(error) => (Err(error), true),
         })
     }

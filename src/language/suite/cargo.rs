@@ -9,6 +9,8 @@ use crate::files::text;
 use crate::language::{Family, Program, SourceFile, lexer};
 
 const SCRIPT: &str = ".minos/build.sh";
+/// This crate only colours the standard assertions' messages, so those stand in for it.
+const PRETTY: &str = "pretty_assertions";
 const NOT_CRATES: [&str; 7] = ["std", "core", "alloc", "crate", "self", "super", "test"];
 
 /// The name of the test program that a file of the suite is the root of.
@@ -52,6 +54,12 @@ pub fn join(program: &mut Program, suite: &[SourceFile]) -> Result<()> {
         "{rustc} --crate-type=rlib --crate-name=submission -o libsubmission.rlib {}\n",
         quote(&format!("./{root}"))?
     );
+    if suite.iter().any(|file| super::holds(file, PRETTY)) {
+        script +=
+            "echo 'pub use std::{assert_eq, assert_eq as assert_str_eq, assert_ne};' >.minos/pretty.rs\n";
+        script +=
+            &format!("\"$rustc\" --edition=2021 --crate-type=rlib --crate-name={PRETTY} .minos/pretty.rs\n");
+    }
     for (file, test) in suite.iter().filter_map(|file| Some((file, test_name(file)?))) {
         let code = lexer::code_only(&text::decode(&file.bytes), Family::Rust);
         let tokens: Vec<&str> = lexer::tokens(&code).collect();
@@ -62,7 +70,9 @@ pub fn join(program: &mut Program, suite: &[SourceFile]) -> Result<()> {
             it.starts_with(|first: char| first.is_ascii_lowercase()) && !NOT_CRATES.contains(it) && !is_module
         };
         let names: BTreeSet<&str> = used.filter(is_crate).chain(name.as_deref()).collect();
-        let externs = names.iter().map(|name| quote(&format!("--extern={name}=libsubmission.rlib")));
+        let externs = names.iter().map(|name| {
+            quote(&format!("--extern={name}=lib{}.rlib", if *name == PRETTY { PRETTY } else { "submission" }))
+        });
         let externs = externs.collect::<Result<Vec<_>, _>>()?.join(" ");
         let (source, binary) = (quote(&format!("./{}", file.name))?, binary_of(&test));
         script += &format!("{rustc} --test --crate-name=tests_{test} {externs} -o {binary} {source}\n");
