@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::assignment::{Assignment, Missing, Settlement, Task};
 use super::intake::Platform;
 use super::member::Concern;
-use super::plan::{Candidate, Plan};
+use super::plan::{Candidate, MemberPlan};
 use crate::judge::plain_number;
 use crate::problem::Verdict;
 
@@ -111,7 +111,7 @@ pub struct Part {
 
 /// What came of judging one candidate.
 #[derive(Clone)]
-pub enum Outcome {
+pub enum PartResult {
     Judged {
         record: String,
         verdict: Verdict,
@@ -151,7 +151,7 @@ struct Choice {
 }
 
 impl Choice {
-    fn new(assignment: &Assignment, task: &Task, candidate: &Candidate, outcome: Outcome) -> Self {
+    fn new(assignment: &Assignment, task: &Task, candidate: &Candidate, outcome: PartResult) -> Self {
         let mut part = Part {
             late: candidate.lateness.as_ref().map(|late| late.words.clone()),
             submitted: candidate.attempt.time.map(|time| match &candidate.attempt.commit {
@@ -164,7 +164,7 @@ impl Choice {
         };
         let mut concern;
         match outcome {
-            Outcome::Judged { record, verdict, share, doubt } => {
+            PartResult::Judged { record, verdict, share, doubt } => {
                 let settlement = doubt.as_ref().and_then(|doubt| assignment.settlement_of(&doubt.cause));
                 let share = match settlement {
                     Some(Settlement::Share(percent)) => {
@@ -182,10 +182,10 @@ impl Choice {
                 (part.record, part.verdict) = (Some(record), Some(verdict));
                 part.score = share.map(|share| round(share * task.weight));
             }
-            Outcome::Unjudgeable(why) => {
+            PartResult::Unjudgeable(why) => {
                 (concern, part.unjudged) = (Some(Concern::alone(why.clone())), Some(why))
             }
-            Outcome::Fault(why) => {
+            PartResult::Fault(why) => {
                 concern = Some(Concern::alone(why));
                 part.unjudged = Some("a fault on the grader's side, not in your work".into());
             }
@@ -244,8 +244,8 @@ impl Part {
 impl Grade {
     pub(super) fn new(
         assignment: &Assignment,
-        plan: &Plan,
-        outcome: impl Fn(usize, &Candidate) -> Outcome,
+        plan: &MemberPlan,
+        outcome: impl Fn(usize, &Candidate) -> PartResult,
     ) -> Self {
         let (student, adjustment) = (&plan.member.student, &plan.member.adjustment);
         let own =
@@ -315,7 +315,7 @@ impl Grade {
         grade
     }
 
-    fn add_notes(&mut self, plan: &Plan) {
+    fn add_notes(&mut self, plan: &MemberPlan) {
         let attempts = plan.member.student.attempts.len();
         match attempts {
             0 if self.status == Status::Review => (),

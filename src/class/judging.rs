@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::assignment::Credit;
-use super::grade::Outcome;
-use super::plan::{Candidate, Found, Plan};
+use super::grade::PartResult;
+use super::plan::{Candidate, Found, MemberPlan};
 use super::records::{Record, Records};
 use super::spool::Spool;
 use super::{Class, Concern, Member, Progress, credit};
@@ -32,7 +32,7 @@ pub struct Grader<'a> {
 }
 
 /// One program on one problem. Students who sent the very same files share it.
-pub struct Job<'a> {
+pub struct GradingJob<'a> {
     pub record: String,
     pub task: usize,
     pub language: &'a str,
@@ -41,11 +41,11 @@ pub struct Job<'a> {
 
 /// What the judging of a class came to.
 pub struct Judged<'a> {
-    pub jobs: Vec<Job<'a>>,
+    pub jobs: Vec<GradingJob<'a>>,
     /// How many of them had no usable record.
     pub fresh: usize,
     names: Names,
-    outcomes: BTreeMap<String, Outcome>,
+    outcomes: BTreeMap<String, PartResult>,
 }
 
 /// Names the record of a program.
@@ -66,11 +66,11 @@ impl Names {
 }
 
 impl Judged<'_> {
-    pub fn outcome(&self, member: &Member, task: usize, candidate: &Candidate) -> Outcome {
+    pub fn outcome(&self, member: &Member, task: usize, candidate: &Candidate) -> PartResult {
         match candidate.program.as_ref().map(|found| self.names.of(member, task, found)) {
             Ok(Ok([shared, own])) => {
                 let mut outcome = self.outcomes.get(&own).unwrap_or_else(|| &self.outcomes[&shared]).clone();
-                if let Outcome::Judged { verdict: Verdict::Ce, doubt: doubt @ None, .. } = &mut outcome
+                if let PartResult::Judged { verdict: Verdict::Ce, doubt: doubt @ None, .. } = &mut outcome
                     && let Ok(Found { is_inferred: true, language, .. }) = &candidate.program
                 {
                     let text = format!(
@@ -80,24 +80,24 @@ impl Judged<'_> {
                 }
                 outcome
             }
-            Ok(Err(missing_toolchain)) => Outcome::Fault(missing_toolchain),
-            Err(why) => Outcome::Unjudgeable(why.clone()),
+            Ok(Err(missing_toolchain)) => PartResult::Fault(missing_toolchain),
+            Err(why) => PartResult::Unjudgeable(why.clone()),
         }
     }
 }
 
 impl<'a> Grader<'a> {
     /// With `regrade`, everything is judged afresh, into records that nobody else shares.
-    pub fn judge_all(&self, plans: &'a [Plan<'a>], regrade: bool) -> Result<Judged<'a>> {
+    pub fn judge_all(&self, plans: &'a [MemberPlan<'a>], regrade: bool) -> Result<Judged<'a>> {
         let names = self.names(plans)?;
         let jobs = self.jobs(plans, &names, regrade);
-        let is_due = |job: &&Job| {
+        let is_due = |job: &&GradingJob| {
             // The machine may have been fixed since.
             let is_unsure =
                 |it: Record| matches!(it.judgement.blame(), Some(Blame::Problem | Blame::Machine));
             regrade || self.records.get(&job.record).is_none_or(is_unsure)
         };
-        let due: Vec<&Job> = jobs.iter().filter(is_due).collect();
+        let due: Vec<&GradingJob> = jobs.iter().filter(is_due).collect();
 
         (self.progress)(Progress::Stage("judging", due.len()));
         let tests_at_once = self.queue.own_slots() / due.len().max(1);
@@ -106,7 +106,7 @@ impl<'a> Grader<'a> {
             (self.progress)(Progress::Step);
             refusal.map(|refusal| refusal.map(|outcome| (job.record.clone(), outcome)))
         });
-        let mut outcomes: BTreeMap<String, Outcome> =
+        let mut outcomes: BTreeMap<String, PartResult> =
             refusals.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
 
         let mut timed_out = Vec::new();
@@ -115,7 +115,7 @@ impl<'a> Grader<'a> {
             else {
                 outcomes
                     .entry(job.record.clone())
-                    .or_insert_with(|| Outcome::Fault("its stored judgement was lost; run again".into()));
+                    .or_insert_with(|| PartResult::Fault("its stored judgement was lost; run again".into()));
                 continue;
             };
             if !record.repeated && !self.timed_out_tests(job, &record.judgement).is_empty() {
@@ -132,11 +132,11 @@ impl<'a> Grader<'a> {
     }
 
     /// Waits for room to judge in. Grading gives way to any contest that shares its workers.
-    fn slot(&self, job: &Job) -> Slot {
+    fn slot(&self, job: &GradingJob) -> Slot {
         self.queue.slot(&self.problems[job.task].needs(job.language), Urgency::Spare)
     }
 
-    pub fn program(&self, job: &Job) -> Result<Program> {
+    pub fn program(&self, job: &GradingJob) -> Result<Program> {
         self.spool.get(&job.found.spooled)
     }
 
@@ -145,7 +145,7 @@ impl<'a> Grader<'a> {
         Access::to_tests(self.class.assignment.show_hidden)
     }
 
-    fn names(&self, plans: &[Plan]) -> Result<Names> {
+    fn names(&self, plans: &[MemberPlan]) -> Result<Names> {
         let task = |(index, problem): (usize, &Snapshot)| {
             let settings = format!("{:?}", (self.options(index, 1).extent, self.judge.isolation()));
             Ok(Key::new().with(env!("CARGO_PKG_VERSION")).with(problem.name()).with(settings))
@@ -169,16 +169,16 @@ impl<'a> Grader<'a> {
         Ok(format!("{:?}", (self.judge.languages().get(language)?, &toolchain.version, &toolchain.program)))
     }
 
-    fn jobs(&self, plans: &'a [Plan<'a>], names: &Names, regrade: bool) -> Vec<Job<'a>> {
+    fn jobs(&self, plans: &'a [MemberPlan<'a>], names: &Names, regrade: bool) -> Vec<GradingJob<'a>> {
         // In the order of their hashes, slow languages are spread evenly, so the time left is a fair guess.
         let mut jobs = BTreeMap::new();
-        for Plan { member, candidates, .. } in plans {
+        for MemberPlan { member, candidates, .. } in plans {
             for (task, candidates) in candidates.iter().enumerate() {
                 for candidate in candidates {
                     let Ok(found) = &candidate.program else { continue };
                     let Ok([shared, own]) = names.of(member, task, found) else { continue };
                     let record = if regrade || self.records.has(&own) { own } else { shared };
-                    jobs.entry(record.clone()).or_insert(Job {
+                    jobs.entry(record.clone()).or_insert(GradingJob {
                         record,
                         task,
                         language: &found.language,
@@ -200,7 +200,7 @@ impl<'a> Grader<'a> {
     }
 
     /// Returns an outcome only where there is no judgement to store. An error is the grading folder's.
-    fn judge_and_store(&self, job: &Job, tests_at_once: usize) -> Result<Option<Outcome>> {
+    fn judge_and_store(&self, job: &GradingJob, tests_at_once: usize) -> Result<Option<PartResult>> {
         let (mut slot, options) = (self.slot(job), self.options(job.task, tests_at_once));
         let record = self.program(job).and_then(|program| {
             let judgement = slot.judge(&self.problems[job.task], &program, &options)?;
@@ -209,34 +209,34 @@ impl<'a> Grader<'a> {
         match record {
             Ok(record) => self.records.put(&job.record, &record).map(|()| None),
             Err(cause) if Blame::of(&cause) == Blame::Files => {
-                Ok(Some(Outcome::Unjudgeable(cause.to_string())))
+                Ok(Some(PartResult::Unjudgeable(cause.to_string())))
             }
-            Err(cause) => Ok(Some(Outcome::Fault(format!("{cause:#}")))),
+            Err(cause) => Ok(Some(PartResult::Fault(format!("{cause:#}")))),
         }
     }
 
-    fn outcome(&self, job: &Job, judgement: &Judgement) -> Outcome {
+    fn outcome(&self, job: &GradingJob, judgement: &Judgement) -> PartResult {
         match judgement.verdict {
             Verdict::Je => {
-                Outcome::Fault(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default()))
+                PartResult::Fault(format!("judge error: {}", judgement.error.as_deref().unwrap_or_default()))
             }
             verdict => match self.share(job, judgement) {
                 Ok(share) => {
                     let doubt =
                         judgement.lack.as_ref().map(|lack| Concern::of(&lack.cause, lack.message.clone()));
-                    Outcome::Judged { record: job.record.clone(), verdict, share, doubt }
+                    PartResult::Judged { record: job.record.clone(), verdict, share, doubt }
                 }
-                Err(cause) => Outcome::Fault(cause.to_string()),
+                Err(cause) => PartResult::Fault(cause.to_string()),
             },
         }
     }
 
-    fn share(&self, job: &Job, judgement: &Judgement) -> Result<f64> {
+    fn share(&self, job: &GradingJob, judgement: &Judgement) -> Result<f64> {
         credit::share(self.problems[job.task].problem(), judgement, self.credit(job.task))
     }
 
     /// A run is stopped at the limit, so any of these may have been just short of its end.
-    fn timed_out_tests(&self, job: &Job, judgement: &Judgement) -> Vec<usize> {
+    fn timed_out_tests(&self, job: &GradingJob, judgement: &Judgement) -> Vec<usize> {
         let tests = &self.problems[job.task].problem().tests;
         let timed_out = judgement
             .tests
@@ -246,7 +246,7 @@ impl<'a> Grader<'a> {
     }
 
     /// If any test now ends in time, the whole program is judged again, and the better judgement stands.
-    fn repeat_alone(&self, job: &Job) -> Result<Outcome> {
+    fn repeat_alone(&self, job: &GradingJob) -> Result<PartResult> {
         let repeat = || -> Result<Record> {
             let mut record = self
                 .records
@@ -271,7 +271,7 @@ impl<'a> Grader<'a> {
             Ok(record) => {
                 self.records.put(&job.record, &record).map(|()| self.outcome(job, &record.judgement))
             }
-            Err(cause) => Ok(Outcome::Fault(format!("{cause:#}"))),
+            Err(cause) => Ok(PartResult::Fault(format!("{cause:#}"))),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::files::cache::Key;
 use crate::files::text;
 use crate::language::{Languages, Program, Source, SourceFile, Submission};
 
-pub struct Plan<'a> {
+pub struct MemberPlan<'a> {
     pub member: &'a Member,
     /// For each problem, the attempts that can count, the newest first: the late ones, then the
     /// last on time. There are none if nothing was sent for it.
@@ -55,10 +55,10 @@ impl Class {
         member: &'a Member,
         languages: &Languages,
         grader: Option<&Grader>,
-    ) -> Plan<'a> {
+    ) -> MemberPlan<'a> {
         let tasks = &self.assignment.tasks;
         let mut plan =
-            Plan { member, candidates: tasks.iter().map(|_| Vec::new()).collect(), unused: Vec::new() };
+            MemberPlan { member, candidates: tasks.iter().map(|_| Vec::new()).collect(), unused: Vec::new() };
         let is_open = |candidates: &Vec<Candidate>| candidates.iter().all(|it| it.lateness.is_some());
         for attempt in member.student.attempts.iter().rev() {
             if !plan.candidates.iter().any(is_open) {

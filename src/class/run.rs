@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::grade::{self, Outcome};
+use super::grade::{self, PartResult};
 use super::judging::Grader;
 use super::output::{Folder, Output, Written};
-use super::plan::{Candidate, Plan};
+use super::plan::{Candidate, MemberPlan};
 use super::spool::Spool;
 use super::{Class, Grade, Move, Status};
 use crate::base::parallel::map_in_parallel;
@@ -92,13 +92,14 @@ pub fn run(
 
     let chosen = class.chosen(&settings.only);
     progress(Progress::Stage("reading submissions", chosen.len()));
-    let plans: Vec<Plan> = map_in_parallel(&chosen, settings.jobs, |member| {
+    let plans: Vec<MemberPlan> = map_in_parallel(&chosen, settings.jobs, |member| {
         progress(Progress::Step);
         class.plan(member, judge.languages(), Some(&grader))
     });
     let judged = grader.judge_all(&plans, regrade)?;
-    let grade =
-        |plan: &Plan| Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it));
+    let grade = |plan: &MemberPlan| {
+        Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it))
+    };
     let fresh: Vec<Grade> = plans.iter().map(grade).collect();
     let mut grades = if regrade { with_the_rest(&grader, &fresh, &before) } else { fresh.clone() };
 
@@ -170,7 +171,7 @@ fn has_problems_of(class: &Class, grade: &Grade) -> bool {
 fn with_the_rest(grader: &Grader, fresh: &[Grade], before: &[Grade]) -> Vec<Grade> {
     let (class, mut grades) = (grader.class, before.to_vec());
     if grades.is_empty() {
-        let waiting = |_, _: &Candidate| Outcome::Fault("not judged yet; run without --only".into());
+        let waiting = |_, _: &Candidate| PartResult::Fault("not judged yet; run without --only".into());
         let plans = class.members.iter().map(|member| class.plan(member, grader.judge.languages(), None));
         grades = plans.map(|plan| Grade::new(&class.assignment, &plan, waiting)).collect();
     }

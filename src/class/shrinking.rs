@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::judging::{Grader, Job};
+use super::judging::{Grader, GradingJob};
 use super::records::Search;
 use super::{Grade, Progress};
 use crate::base::parallel::map_in_parallel;
@@ -30,7 +30,7 @@ pub struct Shrunk {
 }
 
 impl Grader<'_> {
-    pub fn shrink_all(&self, jobs: &[Job], grades: &[Grade], budget: Duration) -> Result<Shrunk> {
+    pub fn shrink_all(&self, jobs: &[GradingJob], grades: &[Grade], budget: Duration) -> Result<Shrunk> {
         let due = if budget.is_zero() { Vec::new() } else { self.unexplained(jobs, grades, budget) };
         (self.progress)(Progress::Stage("shrinking failures", due.len()));
         let (start, waiting) = (Instant::now(), AtomicUsize::new(due.len()));
@@ -58,9 +58,14 @@ impl Grader<'_> {
 
     /// The failures that count and have had no search, or a fruitless one on a smaller budget.
     /// Those with nothing else to show go first.
-    fn unexplained<'a>(&self, jobs: &'a [Job<'a>], grades: &[Grade], budget: Duration) -> Vec<&'a Job<'a>> {
+    fn unexplained<'a>(
+        &self,
+        jobs: &'a [GradingJob<'a>],
+        grades: &[Grade],
+        budget: Duration,
+    ) -> Vec<&'a GradingJob<'a>> {
         let counted: HashSet<&String> = grades.iter().flat_map(Grade::records).collect();
-        let urgency = |job: &'a Job<'a>| {
+        let urgency = |job: &'a GradingJob<'a>| {
             let record = self.records.get(&job.record)?;
             let failure = record.judgement.first_failure()?;
             let is_due = record
@@ -69,7 +74,7 @@ impl Grader<'_> {
             // A program that is only slow passes every small input.
             is_due.then_some(((failure.verdict == Verdict::Tle, failure.public), job))
         };
-        let can_shrink = |job: &&Job| {
+        let can_shrink = |job: &&GradingJob| {
             let problem = &self.problems[job.task];
             counted.contains(&job.record)
                 && shrink::has_fresh_inputs(&problem.programs, self.class.assignment.show_hidden)
@@ -80,7 +85,7 @@ impl Grader<'_> {
         due.into_iter().map(|(_, job)| job).collect()
     }
 
-    fn search_and_store(&self, job: &Job, turn: Duration, budget: Duration) -> Result<bool> {
+    fn search_and_store(&self, job: &GradingJob, turn: Duration, budget: Duration) -> Result<bool> {
         let from_hidden_tests = self.class.assignment.show_hidden;
         let Some(mut record) = self.records.get(&job.record) else { return Ok(false) };
         // The grade stands without it, so a fault here is only mentioned, and the search is tried again next time.

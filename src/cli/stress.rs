@@ -54,7 +54,7 @@ fn budget(typed: &str) -> Result<Duration> {
     Ok(budget)
 }
 
-enum Outcome {
+enum SearchEnd {
     Searched(Box<Snapshot>, Box<Findings>),
     NotCompiled { log: String },
 }
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<Status> {
     let judge = args.sandboxing.judge()?;
     judge.hide(&args.source.source);
     match search(&args, &judge.programs(problem), &submission) {
-        Ok(Outcome::Searched(problem, findings)) => {
+        Ok(SearchEnd::Searched(problem, findings)) => {
             report(&args, &problem.programs, &findings)?;
             let Some(found) = &findings.counterexample else { return Ok(Status::Success) };
             match group.map(|group| save::add_test(&problem, &group, "stress", &found.input)).transpose()? {
@@ -106,7 +106,7 @@ pub fn run(args: Args) -> Result<Status> {
             }
             Ok(Status::Rejected)
         }
-        Ok(Outcome::NotCompiled { log }) => {
+        Ok(SearchEnd::NotCompiled { log }) => {
             match args.json {
                 true => output::json(&Json {
                     verdict: Some(Verdict::Ce),
@@ -132,7 +132,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
 }
 
-fn search(args: &Args, programs: &Programs, submission: &Submission) -> Result<Outcome> {
+fn search(args: &Args, programs: &Programs, submission: &Submission) -> Result<SearchEnd> {
     let progress = Progress::new();
     let problem = programs.snapshot(&|event| progress.follow(event))?;
     progress.follow(Event::Building);
@@ -145,12 +145,12 @@ fn search(args: &Args, programs: &Programs, submission: &Submission) -> Result<O
     };
     let mut findings = match shrink::explain(&problem, &problem.examine(submission)?, &search)? {
         Ok(findings) => findings,
-        Err(log) => return Ok(Outcome::NotCompiled { log }),
+        Err(log) => return Ok(SearchEnd::NotCompiled { log }),
     };
     if let Some(found) = findings.counterexample.as_mut().filter(|_| search.hidden_tests) {
         found.result.reveal();
     }
-    Ok(Outcome::Searched(problem.into(), findings.into()))
+    Ok(SearchEnd::Searched(problem.into(), findings.into()))
 }
 
 fn describe(stage: shrink::Progress) -> String {

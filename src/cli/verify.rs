@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::flags::{self, Jobs, Sandboxing, Seed};
 use super::progress::Progress;
 use super::{Status, output};
-use crate::author::verify::{self, CheckName, Plan, Report, terminal};
+use crate::author::verify::{self, CheckName, Checklist, Report, terminal};
 use crate::author::{Step, save};
 use crate::judge::Judge;
 use crate::problem::Problem;
@@ -82,7 +82,7 @@ fn verified(args: &Args, judge: &Judge, problem: Problem, is_first: bool) -> Res
         Step::Counting(what, total) => progress.counting(what, total),
         Step::Done => progress.step(),
     };
-    let plan = Plan {
+    let plan = Checklist {
         checks: &checks(args),
         jobs: args.jobs.count(),
         budget: args.budget,

@@ -32,7 +32,7 @@ pub use languages::LanguageStatus;
 pub use open::{Opening, Setup};
 pub use problems::{ContestProblem, Translation};
 pub use refusal::Refusal;
-pub use round::{Attempt, Outcome, Rejudge, Round, Submitted};
+pub use round::{Attempt, AttemptResult, Rejudge, Round, Submitted};
 pub use schedule::{MINUTE, Millis, Phase, Schedule, date, now};
 pub use state::{Audience, Change, Notice, State, Topic};
 pub use store::is_storage_fault;

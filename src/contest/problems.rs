@@ -76,7 +76,7 @@ impl ContestProblem {
     }
 
     /// Whether an outcome is from this snapshot. One that names none is taken to be, until the problem changes.
-    pub fn has_judged(&self, outcome: &super::Outcome) -> bool {
+    pub fn has_judged(&self, outcome: &super::AttemptResult) -> bool {
         if outcome.snapshot.is_empty() { !self.has_changed } else { outcome.snapshot == self.snapshot.name() }
     }
 

@@ -46,12 +46,12 @@ pub struct Attempt {
     pub rejudge: Option<i64>,
     /// False while its rejudge is only a preview.
     pub applied: bool,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<AttemptResult>,
 }
 
 /// What lists and the scoreboard need of a judgement.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct AttemptResult {
     pub verdict: Verdict,
     pub solved: bool,
     pub score: f64,
@@ -73,7 +73,7 @@ pub struct Rejudge {
     pub applied: bool,
 }
 
-impl Outcome {
+impl AttemptResult {
     pub fn of(judgement: &Judgement, started: Millis) -> Self {
         Self {
             verdict: judgement.verdict,
@@ -94,7 +94,7 @@ impl Submitted {
         self.attempts.iter().rev().find(|attempt| attempt.applied && attempt.outcome.is_some())
     }
 
-    pub fn outcome(&self) -> Option<&Outcome> {
+    pub fn outcome(&self) -> Option<&AttemptResult> {
         self.current()?.outcome.as_ref()
     }
 
@@ -144,7 +144,7 @@ impl Round {
         &'a self,
         accounts: &BTreeMap<AccountId, Account>,
         for_admin: bool,
-        outcome_of: impl Fn(&'a Submitted) -> Option<&'a Outcome>,
+        outcome_of: impl Fn(&'a Submitted) -> Option<&'a AttemptResult>,
     ) -> Standings {
         let teams = self.entrants.iter().filter_map(|id| accounts.get(id));
         let teams = teams.filter(|team| team.role == Role::Team && !team.disabled);

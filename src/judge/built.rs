@@ -10,7 +10,7 @@ use super::needs::Needed;
 use super::script::Script;
 use super::{Programs, submission_of};
 use crate::language::{Build, Executable};
-use crate::problem::Program;
+use crate::problem::JuryProgram;
 use crate::sandbox::{Limits, Request};
 
 #[derive(Clone)]
@@ -52,7 +52,7 @@ type Slot = OnceLock<Result<Built, String>>;
 
 #[derive(Default)]
 pub struct Builds {
-    slots: Mutex<HashMap<Program, Arc<Slot>>>,
+    slots: Mutex<HashMap<JuryProgram, Arc<Slot>>>,
     needed: OnceLock<Needed>,
 }
 
@@ -74,11 +74,11 @@ impl Programs {
         slots.len() < count
     }
 
-    pub fn ensure_builds(&self, program: &Program) -> Result<()> {
+    pub fn ensure_builds(&self, program: &JuryProgram) -> Result<()> {
         self.built(program).map(drop)
     }
 
-    pub(super) fn built(&self, program: &Program) -> Result<Built> {
+    pub(super) fn built(&self, program: &JuryProgram) -> Result<Built> {
         self.built_once(program, || {
             if Script::is_in(&program.path) {
                 return Ok(Built::Scripted(Script::build(&self.judge, &program.path, self.limits())?.into()));
@@ -105,7 +105,7 @@ impl Programs {
     /// Every program of the problem is built through here, and only if it lies within the problem's folder.
     pub(super) fn built_once(
         &self,
-        program: &Program,
+        program: &JuryProgram,
         build: impl FnOnce() -> Result<Built>,
     ) -> Result<Built> {
         let mut slots = self.builds.slots.lock();

@@ -12,12 +12,12 @@ use crate::files::{self, MIB, text};
 use crate::language::Language;
 use crate::language::{self, Languages, Source, SourceFile, Submission};
 use crate::problem::Kind;
-use crate::problem::{Problem, Program};
+use crate::problem::{JuryProgram, Problem};
 
 const FILES_LIMIT: archive::Limits = archive::Limits { bytes: 64 * MIB, files: 1000, depth: 16 };
 
 /// One of the problem's programs or labelled solutions, as a submission.
-pub fn submission_of(program: &Program) -> Result<Submission> {
+pub fn submission_of(program: &JuryProgram) -> Result<Submission> {
     let mut source = Source::from_files(files_at(&program.path)?)?;
     let mut entry = program.entry.clone();
     if !program.resources.is_empty() && program.path.is_file() {

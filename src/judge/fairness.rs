@@ -87,9 +87,8 @@ pub fn judge(problem: &Snapshot, program: &Program, options: &Options, events: E
     let (mut judgement, program) = (best.judgement, variant.as_ref().unwrap_or(program));
     judgement.notes.clone_from(&program.notes);
     judgement.notes.extend(problem.problem().missing_tests.iter().map(|it| format!("the problem {it}")));
-    if judgement.is_solved() {
-        judgement.lack = None;
-    } else if judgement.lack.as_ref().is_some_and(|lack| problem.problem().expects(&lack.cause)) {
+    let is_expected = judgement.lack.as_ref().is_some_and(|lack| problem.problem().expects(&lack.cause));
+    if judgement.is_solved() || is_expected {
         judgement.lack = None;
     } else if judgement.verdict != Verdict::Ce {
         judgement.lack = judgement.lack.or_else(|| program.lack.clone());

@@ -6,7 +6,7 @@ use minos_judge::model::Question;
 use super::named_files::NamedFiles;
 use super::{Data, Maker, run};
 use crate::files::{self, MIB, text};
-use crate::problem::{Program, Protocol, Recipe, Test};
+use crate::problem::{JuryProgram, Protocol, Recipe, Test};
 use crate::sandbox::{End, Input, Outcome, Request};
 
 impl Maker<'_> {
@@ -69,7 +69,12 @@ impl Maker<'_> {
         objections.find_map(Result::transpose).transpose()
     }
 
-    pub fn validate_with(&self, validator: &Program, test: &Test, input: &Data) -> Result<Option<String>> {
+    pub fn validate_with(
+        &self,
+        validator: &JuryProgram,
+        test: &Test,
+        input: &Data,
+    ) -> Result<Option<String>> {
         let outcome = self.run_validator(validator, test, input)?;
         match (validator.protocol, outcome.end) {
             (Protocol::Icpc, End::Exited(42)) | (Protocol::Testlib, End::Exited(0)) => Ok(None),
@@ -105,7 +110,7 @@ impl Maker<'_> {
         Ok(lines.lines().filter_map(measure).collect())
     }
 
-    fn run_validator(&self, validator: &Program, test: &Test, input: &Data) -> Result<Outcome> {
+    fn run_validator(&self, validator: &JuryProgram, test: &Test, input: &Data) -> Result<Outcome> {
         let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
         let args = test.validator_args.get(&*name).or(test.validator_args.get(""));
         let files = test.files.as_deref().map(files::named_descendants).transpose()?.unwrap_or_default();

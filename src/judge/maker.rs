@@ -9,7 +9,7 @@ use super::programs::role;
 use super::{Data, clean};
 use crate::files::cache::Key;
 use crate::files::{self, text};
-use crate::problem::{Checker, Program, Recipe, TEST_FILE_LIMIT, Test};
+use crate::problem::{Checker, JuryProgram, Recipe, TEST_FILE_LIMIT, Test};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -148,7 +148,7 @@ impl Maker<'_> {
     }
 
     /// A hash of all that makes `program`, or else the model, behave as it does.
-    fn key_of(&self, program: Option<&Program>) -> Result<Key> {
+    fn key_of(&self, program: Option<&JuryProgram>) -> Result<Key> {
         program.map_or_else(|| self.model().key(), |program| Ok(Key::new().with(self.built(program)?.key())))
     }
 }

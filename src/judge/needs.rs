@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Programs, submission_of};
 use crate::language::Languages;
-use crate::problem::{Checker, ModelCode, Problem, Program};
+use crate::problem::{Checker, JuryProgram, ModelCode, Problem};
 
 /// The languages that a machine must have to run a job.
 pub type Needs = BTreeSet<String>;
@@ -16,9 +16,9 @@ pub struct Needed {
     pub to_search: Needs,
 }
 
-fn model_of(problem: &Problem) -> Option<Program> {
+fn model_of(problem: &Problem) -> Option<JuryProgram> {
     match &problem.model.as_ref()?.code {
-        ModelCode::File(path) => Some(Program::at(path.clone())),
+        ModelCode::File(path) => Some(JuryProgram::at(path.clone())),
         ModelCode::Bundled(_) => None,
     }
 }
@@ -41,7 +41,7 @@ impl Needed {
     }
 
     /// A program that cannot be read needs nothing: that fault shows when it is built.
-    fn languages_of(languages: &Languages, programs: impl Iterator<Item = Program>) -> Needs {
+    fn languages_of(languages: &Languages, programs: impl Iterator<Item = JuryProgram>) -> Needs {
         let mut needed = BTreeSet::new();
         for submission in programs.filter_map(|program| submission_of(&program).ok()) {
             match languages.examine(&submission) {

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::built::Builds;
 use super::{Checking, Data, Judge, Maker, Model, run};
 use crate::files::{MIB, text};
-use crate::problem::{Problem, Program, Protocol, TEST_FILE_LIMIT, Test};
+use crate::problem::{JuryProgram, Problem, Protocol, TEST_FILE_LIMIT, Test};
 use crate::sandbox::{End, Limits, Outcome, Request};
 
 /// Declares one role of a problem's programs, which can use all that they share.
@@ -74,7 +74,7 @@ impl Programs {
     }
 
     /// Advice for a program whose way of ending suggests that it is called by the wrong protocol.
-    pub(super) fn protocol_advice(&self, program: &Program, end: End) -> &'static str {
+    pub(super) fn protocol_advice(&self, program: &JuryProgram, end: End) -> &'static str {
         let uses_testlib = || {
             let files = super::examine::files_at(&program.path).unwrap_or_default();
             files.iter().any(|file| text::decode(&file.bytes).contains("testlib.h"))
@@ -99,7 +99,7 @@ impl Programs {
 
     pub(super) fn request<'a>(
         &self,
-        program: &Program,
+        program: &JuryProgram,
         args: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Request<'a>> {
         let mut request: Request<'a> = self.built(program)?.request(self.limits())?;
@@ -107,7 +107,7 @@ impl Programs {
         Ok(request)
     }
 
-    pub(super) fn output_of(&self, program: &Program, args: &[String], input: &Data) -> Result<Data> {
+    pub(super) fn output_of(&self, program: &JuryProgram, args: &[String], input: &Data) -> Result<Data> {
         let request = Request { stdin: input.as_input(), ..self.request(program, args)? };
         let outcome = self.judge.sandbox.run(&request)?;
         if outcome.end != End::Exited(0) {
@@ -117,7 +117,7 @@ impl Programs {
     }
 
     /// Describes a run of one of the problem's programs that ended as it should not.
-    pub(super) fn fault(&self, program: &Program, outcome: &Outcome, rule: &str) -> anyhow::Error {
+    pub(super) fn fault(&self, program: &JuryProgram, outcome: &Outcome, rule: &str) -> anyhow::Error {
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let (name, how) = (self.problem.show(&program.path), run::describe(outcome.end, &self.limits()));
         let is_caller =

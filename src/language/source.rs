@@ -1,4 +1,4 @@
-//! A submission's files as the student sent them, without the litter around them.
+//! A submission's files as the student sent them, without the ignored files around them.
 
 use std::path::Path;
 
@@ -13,9 +13,9 @@ use crate::files::{self, MIB, tar};
 
 pub use crate::files::archive::NamedFile as SourceFile;
 
-/// What a submission may hold once its litter is gone.
+/// What a submission may hold once its ignored files are gone.
 const LIMITS: Limits = Limits { bytes: 16 * MIB, files: 1000, depth: 32 };
-/// A zip may be larger, since most of a zipped project is litter.
+/// A zip may be larger, since most of a zipped project is ignored files.
 const ZIP_LIMIT: u64 = 64 * MIB;
 const ZIPS_WITHIN_ZIPS: usize = 3;
 
@@ -71,7 +71,7 @@ impl Source {
             .map_err(|cause| anyhow!("{}: {cause}", path.display()))
     }
 
-    /// Whether a path within a submission is litter or a build tool's own folder, and not worth listing.
+    /// Whether a path within a submission is an ignored file or a build tool's own folder, and not worth listing.
     pub fn is_clutter(name: &str) -> bool {
         is_ignored(name) || name.rfind('/').is_some_and(|slash| is_build_output(&name[..=slash]))
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
+use super::JuryProgram;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Test {
@@ -58,7 +58,7 @@ impl Test {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recipe {
     /// A generator that takes `args` alone. Otherwise the problem's own is called, with a seed.
-    pub program: Option<Program>,
+    pub program: Option<JuryProgram>,
     pub args: Vec<String>,
     /// Whether `minos gen` keeps the test in the problem's folder.
     pub stored: bool,

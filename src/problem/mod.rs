@@ -26,7 +26,7 @@ pub use bundled::bundled_names;
 pub use group::{Aggregate, Group, Member, PassesIf, Recipe, Test, round_points};
 pub use kind::{BuildRules, Kind};
 pub use model::{
-    Checker, Limits, Model, ModelCode, Portable, Problem, Program, Protocol, Statement, StatementFormat,
+    Checker, JuryProgram, Limits, Model, ModelCode, Portable, Problem, Protocol, Statement, StatementFormat,
     TimeLimit,
 };
 pub use package::{LinkThatLeaves, ensure_contained, extract};

@@ -52,13 +52,13 @@ pub struct Problem {
     pub checker: Checker,
     /// The checker's arguments for an input that is none of the tests.
     pub checker_args: Vec<String>,
-    pub interactor: Option<Program>,
+    pub interactor: Option<JuryProgram>,
     /// How often the checker or the interactor may start the submission on one test.
     pub passes: Option<u32>,
     pub model: Option<Model>,
-    pub generator: Option<Program>,
-    pub validators: Vec<Program>,
-    pub solver: Option<Program>,
+    pub generator: Option<JuryProgram>,
+    pub validators: Vec<JuryProgram>,
+    pub solver: Option<JuryProgram>,
     #[serde(skip)]
     pub portable: Portable,
     #[serde(skip)]
@@ -110,7 +110,7 @@ impl Problem {
         if let Kind::Suite(suite) = &mut self.kind {
             paths.push(&mut suite.folder);
         }
-        let mut programs: Vec<&mut Program> = self.validators.iter_mut().collect();
+        let mut programs: Vec<&mut JuryProgram> = self.validators.iter_mut().collect();
         programs.extend([&mut self.interactor, &mut self.generator, &mut self.solver].into_iter().flatten());
         if let Checker::Program(checker) = &mut self.checker {
             programs.push(checker);
@@ -298,14 +298,14 @@ pub enum Checker {
     Lines,
     /// The model replays the moves.
     Path,
-    Program(Program),
+    Program(JuryProgram),
     /// The interactor's word is final.
     Interactor,
 }
 
 /// A program that belongs to the problem.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Program {
+pub struct JuryProgram {
     /// A file or a folder.
     pub path: PathBuf,
     /// Headers and other files that are built with it.
@@ -315,7 +315,7 @@ pub struct Program {
     pub protocol: Protocol,
 }
 
-impl Program {
+impl JuryProgram {
     pub fn at(path: PathBuf) -> Self {
         Self { path, ..Self::default() }
     }
@@ -324,8 +324,8 @@ impl Program {
 /// A second checker and validator for other judges, which cannot run a model.
 #[derive(Clone, Debug, Default)]
 pub struct Portable {
-    pub checker: Option<Program>,
-    pub validator: Option<Program>,
+    pub checker: Option<JuryProgram>,
+    pub validator: Option<JuryProgram>,
 }
 
 /// How a checker, a validator or an interactor is called, and what its exit status means.

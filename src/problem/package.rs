@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Checker, ModelCode, Problem, Program};
+use super::{Checker, JuryProgram, ModelCode, Problem};
 use crate::files::archive;
 use crate::files::cache::{Cache, Entry};
 use crate::files::stamp::Stamps;
@@ -32,7 +32,7 @@ pub fn extract(zip: &Path, root: &Path) -> Result<()> {
 impl Problem {
     /// Input validators are checked only when they are built. Judging needs none,
     /// and contests often link theirs to a header that all their problems share.
-    pub fn ensure_contains(&self, program: &Program) -> Result<()> {
+    pub fn ensure_contains(&self, program: &JuryProgram) -> Result<()> {
         for path in program.resources.iter().chain([&program.path]) {
             ensure_inside(&self.root, path)?;
             files::descendants(path)?.iter().try_for_each(|file| ensure_inside(&self.root, file))?;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Program, Verdict};
+use super::{JuryProgram, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -10,7 +10,7 @@ pub struct Solution {
     pub name: String,
     /// The format's own word, such as `wrong_answer`.
     pub label: String,
-    pub program: Program,
+    pub program: JuryProgram,
     pub rules: Vec<Rule>,
     /// A verdict that ends the judging, in a format that does not run every test.
     pub settled_by: Option<Verdict>,

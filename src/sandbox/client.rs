@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::protocol::{self, FileHeader, HELPER_NAME, Job, Order, Reply, Report};
+use super::protocol::{self, FileHeader, HELPER_NAME, Order, Reply, Report, RunSpec};
 use super::streams::{self, Source};
 use super::{Input, Isolation, Request};
 
@@ -65,7 +65,7 @@ impl Helper {
         let headers = request.files.iter().map(|(name, input)| header(name, *input));
         let headers = headers.collect::<Result<Vec<_>>>()?;
         let sizes: Vec<u64> = headers.iter().map(|header| header.size).collect();
-        let job = Job {
+        let job = RunSpec {
             argv: request.argv.clone(),
             env: request.env.clone(),
             toolchain: all_absolute(&request.toolchain)?,

@@ -26,7 +26,7 @@ pub const HELPER_NAME: &str = "minos-sandbox-helper";
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Carries standard input and output, and is followed by the bytes of the job's files.
-    Run(Box<Job>),
+    Run(Box<RunSpec>),
     /// Asks what the run is doing. Ignored once it has ended.
     Probe,
     /// Ends the run as if it had met the wall limit. Ignored once it has ended.
@@ -43,7 +43,7 @@ pub enum Reply {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Job {
+pub struct RunSpec {
     pub argv: Vec<OsString>,
     pub env: Vec<(String, String)>,
     pub toolchain: Vec<OsString>,

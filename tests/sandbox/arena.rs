@@ -119,7 +119,10 @@ impl Arena {
         if let Some(user) = self.user {
             // Even a chown to the same owner breaks the seal of a cache entry.
             let is_anothers = |entry: &walkdir::DirEntry| {
-                entry.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::uid(&file) != user)
+                entry
+                    .path()
+                    .symlink_metadata()
+                    .is_ok_and(|file| std::os::unix::fs::MetadataExt::uid(&file) != user)
             };
             for entry in WalkDir::new(self.desk.root()).into_iter().flatten().filter(is_anothers) {
                 std::os::unix::fs::lchown(entry.path(), Some(user), Some(user)).unwrap();

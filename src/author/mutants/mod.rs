@@ -86,7 +86,7 @@ enum Fate {
     OutOfTime,
 }
 
-struct Hunter<'a> {
+struct Tester<'a> {
     judge: &'a Judge,
     problem: &'a Snapshot,
     started: Instant,
@@ -117,15 +117,15 @@ pub fn tally<'a>(
     let can_search = shrink::has_fresh_inputs(&problem.programs, true);
     let tally = Tally { untried: pool.len(), searched: can_search, ..Tally::default() };
     let state = Mutex::new(State { pool, kills: vec![0; problem.cases.len()], tally, suspects: Vec::new() });
-    let hunter = Hunter { judge, problem, started, budget, can_search, state };
-    try_in_parallel(&vec![(); jobs], jobs, |()| hunter.work(progress))?;
-    hunter.search_again(jobs, progress)?;
-    let mut tally = hunter.state.into_inner().tally;
+    let tester = Tester { judge, problem, started, budget, can_search, state };
+    try_in_parallel(&vec![(); jobs], jobs, |()| tester.work(progress))?;
+    tester.search_again(jobs, progress)?;
+    let mut tally = tester.state.into_inner().tally;
     tally.survivors.sort_by_key(|it| (it.solution.clone(), it.file.clone(), it.line, it.after.clone()));
     Ok(tally)
 }
 
-impl<'a> Hunter<'a> {
+impl<'a> Tester<'a> {
     fn state(&self) -> MutexGuard<'_, State<'a>> {
         self.state.lock()
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::files::archive::{self, NamedFile};
 use crate::judge::{Data, Events, Judge, Snapshot};
-use crate::problem::write::{Content, Package, Plan, Version};
+use crate::problem::write::{Content, Export, Package, Version};
 use crate::problem::{Problem, StatementFormat};
 use crate::report::statement;
 
@@ -30,7 +30,7 @@ pub fn export(judge: &Judge, problem: Problem, request: &Request, events: Events
     let Request { version, scoring, out } = *request;
     let snapshot = judge.snapshot(problem, events)?;
     let problem = snapshot.original();
-    let plan = Plan { problem, version, scoring, seconds: snapshot.time_limit_for("cpp")?.as_secs_f64() };
+    let plan = Export { problem, version, scoring, seconds: snapshot.time_limit_for("cpp")?.as_secs_f64() };
     let mut package = Package::of(&plan).with_context(|| problem.name.clone())?;
     for statement in problem.statements.iter().filter(|statement| statement.format != StatementFormat::Pdf) {
         for (name, path) in statement::html(statement, &str::to_owned)?.assets {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::judge::{Events, Extent, Judge, Judgement, Options, Snapshot, broken_rule, submission_of};
-use crate::problem::write::{Package, Plan, TIME_MARGIN, Version};
+use crate::problem::write::{Export, Package, TIME_MARGIN, Version};
 use crate::problem::{Solution, Verdict};
 
 /// Systems differ in how they report too much memory or output, so those labels are not among these.
@@ -14,7 +14,7 @@ const REJECTED_LABELS: [&str; 3] = ["wrong_answer", "time_limit_exceeded", "run_
 /// Returns how many were added.
 pub fn add(
     package: &mut Package,
-    plan: &Plan,
+    plan: &Export,
     judge: &Judge,
     snapshot: &Snapshot,
     events: Events,
@@ -53,7 +53,7 @@ pub fn add(
 /// The solution's label in the package, or why it has none.
 fn label<'a>(
     solution: &'a Solution,
-    plan: &Plan,
+    plan: &Export,
     judge: &Judge,
     snapshot: &Snapshot,
     events: Events,
@@ -79,7 +79,7 @@ fn label<'a>(
     Ok(if is_partial { "partially_accepted" } else { &solution.label })
 }
 
-fn scores_decide_labels(plan: &Plan) -> bool {
+fn scores_decide_labels(plan: &Export) -> bool {
     plan.scoring && plan.version == Version::Legacy
 }
 
@@ -87,7 +87,7 @@ fn scores_decide_labels(plan: &Plan) -> bool {
 fn trial(
     solution: &Solution,
     margin: u32,
-    plan: &Plan,
+    plan: &Export,
     judge: &Judge,
     snapshot: &Snapshot,
     events: Events,

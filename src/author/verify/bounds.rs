@@ -2,22 +2,22 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Status, Subject};
+use super::{CheckResult, Status, Subject};
 use crate::files::text;
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     let bounds = &subject.problem().bounds;
     if bounds.is_empty() {
-        return Ok(Outcome::skipped("no [bounds] are stated"));
+        return Ok(CheckResult::skipped("no [bounds] are stated"));
     } else if !subject.absent_validators.is_empty() {
-        return Ok(Outcome::skipped("the validator that measures the tests does not run here"));
+        return Ok(CheckResult::skipped("the validator that measures the tests does not run here"));
     }
     let tests = subject.tests();
     let measured = subject
         .each("bounds", &tests, |(test, case)| subject.snapshot.source.maker().measure(test, &case.input));
     let measured: Vec<Vec<(String, i64)>> = measured.into_iter().collect::<Result<_>>()?;
 
-    let mut outcome = Outcome::examined(format!("both ends of {}", text::count(bounds.len(), "bound")));
+    let mut outcome = CheckResult::examined(format!("both ends of {}", text::count(bounds.len(), "bound")));
     for (name, &[least, greatest]) in bounds {
         let mut values: Vec<(i64, &str)> = Vec::new();
         for ((test, _), measures) in tests.iter().zip(&measured) {
@@ -41,7 +41,13 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
 }
 
 /// Holds one end of a bound to the test that goes furthest that way.
-fn compare(outcome: Outcome, name: &str, bound: i64, (value, test): (i64, &str), beyond: bool) -> Outcome {
+fn compare(
+    outcome: CheckResult,
+    name: &str,
+    bound: i64,
+    (value, test): (i64, &str),
+    beyond: bool,
+) -> CheckResult {
     let (message, remedy) = match value == bound {
         true => return outcome,
         false if beyond => {

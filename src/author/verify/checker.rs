@@ -7,7 +7,7 @@ use anyhow::Result;
 use minos_judge::model::Question;
 
 use super::damage::{self, Damage, Specimen};
-use super::{Outcome, Status, Subject};
+use super::{CheckResult, Status, Subject};
 use crate::author::answers::objection;
 use crate::files::text;
 use crate::judge::Data;
@@ -35,9 +35,9 @@ enum Opinion {
     Unknown,
 }
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     if let Some(why) = subject.why_no_outputs() {
-        return Ok(Outcome::skipped(why));
+        return Ok(CheckResult::skipped(why));
     }
     let specimens = damage::specimens(subject)?;
     let numbers: Vec<usize> = (0..specimens.len()).collect();
@@ -46,11 +46,13 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
     });
     let trials: Vec<Trial> = trials.into_iter().flatten().collect();
     if trials.is_empty() {
-        return Ok(Outcome::skipped("no answer file is a small output that the checker accepts"));
+        return Ok(CheckResult::skipped("no answer file is a small output that the checker accepts"));
     }
     let rejected = trials.iter().filter(|trial| matches!(trial.accepted, Ok(false))).count();
-    let mut outcome =
-        Outcome::examined(format!("rejects {rejected} of {}", text::count(trials.len(), "damaged output")));
+    let mut outcome = CheckResult::examined(format!(
+        "rejects {rejected} of {}",
+        text::count(trials.len(), "damaged output")
+    ));
     for damage in Damage::ALL {
         let alike: Vec<&Trial> = trials.iter().filter(|trial| trial.damage == damage).collect();
         let remedy = "make the checker reject whatever it cannot read, or a student gets JE";

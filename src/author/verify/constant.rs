@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::{Outcome, Subject};
+use super::{CheckResult, Subject};
 use crate::files::text;
 use crate::judge::{Data, Options};
 use crate::report::terminal::points;
@@ -13,9 +13,9 @@ const MOST_SHARE: f64 = 0.1;
 /// How many of the answers that are worth most in the whole problem are tried, beside the best of each group.
 const MOST_WORTH: usize = 3;
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     if let Some(why) = subject.why_no_outputs() {
-        return Ok(Outcome::skipped(why));
+        return Ok(CheckResult::skipped(why));
     }
     let outputs = candidates(subject)?;
     let judged = subject.each("constant outputs", &outputs, |output| {
@@ -38,7 +38,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
     }
     let (tried, best, max_score) = (text::count(outputs.len(), "output"), points(best), points(max_score));
     let remedy = "add tests with other answers to each group, or score its tests all or nothing";
-    Ok(Outcome::examined(format!("the best of {tried} earns {best} of {max_score} points")).with(
+    Ok(CheckResult::examined(format!("the best of {tried} earns {best} of {max_score} points")).with(
         subject.rule_of_thumb(),
         findings,
         remedy,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Outcome, Status, Subject, why_absent};
+use super::{CheckResult, Status, Subject, why_absent};
 use crate::files::text;
 use crate::judge::{
     GroupResult, Judgement, Options, TestResult, broken_rule, extent_for, plain_number, submission_of,
@@ -70,7 +70,7 @@ impl Row {
     }
 }
 
-pub(super) fn check(subject: &Subject) -> Outcome {
+pub(super) fn check(subject: &Subject) -> CheckResult {
     let judged = subject.judged(|_| true);
     let rows = || judged.iter().map(|(_, judged)| &judged.row);
     let with = |standing: Standing| -> Vec<String> {
@@ -80,11 +80,13 @@ pub(super) fn check(subject: &Subject) -> Outcome {
     let (right, broken, skipped) =
         (with(Standing::GotLabel), with(Standing::BrokeRule), with(Standing::Skipped));
     let outcome = match right.len() + broken.len() {
-        0 if skipped.is_empty() => Outcome::skipped("there are no labelled solutions"),
-        0 => Outcome::skipped("no labelled solution runs here"),
-        judged => {
-            Outcome::examined(format!("{} of {} as labelled", right.len(), text::count(judged, "solution")))
-        }
+        0 if skipped.is_empty() => CheckResult::skipped("there are no labelled solutions"),
+        0 => CheckResult::skipped("no labelled solution runs here"),
+        judged => CheckResult::examined(format!(
+            "{} of {} as labelled",
+            right.len(),
+            text::count(judged, "solution")
+        )),
     };
     let remedy =
         "correct the solution or its label, or add a test; `minos stress` finds one that a solution fails";

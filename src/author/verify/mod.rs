@@ -20,19 +20,19 @@ use std::time::Duration;
 use anyhow::Result;
 
 use self::labels::Judged;
-use self::report::{Check, Outcome};
+use self::report::{Check, CheckResult};
 pub use self::report::{CheckName, Report, Status};
 use super::Step;
 use crate::base::Blame;
 use crate::base::parallel::map_in_parallel;
 use crate::judge::{Case, Judge, Judgement, Snapshot, submission_of};
 use crate::language::Source;
-use crate::problem::{Group, Kind, Problem, Program, Solution, Test};
+use crate::problem::{Group, JuryProgram, Kind, Problem, Solution, Test};
 
 /// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
 const MOST_FAULTS: usize = 10;
 
-pub struct Plan<'a> {
+pub struct Checklist<'a> {
     pub checks: &'a [CheckName],
     pub jobs: usize,
     /// The time for mutants.
@@ -45,7 +45,7 @@ pub struct Plan<'a> {
 /// What the checks work on.
 struct Subject<'a> {
     judge: &'a Judge,
-    plan: &'a Plan<'a>,
+    plan: &'a Checklist<'a>,
     snapshot: Snapshot,
     /// The validators that cannot run here, each with the reason.
     absent_validators: Vec<String>,
@@ -53,7 +53,7 @@ struct Subject<'a> {
     judged: Vec<OnceLock<Judged>>,
 }
 
-pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
+pub fn verify(judge: &Judge, mut problem: Problem, plan: &Checklist) -> Report {
     let mut report = Report::of(&problem.name);
     let absent_validators = set_aside_absent_validators(judge, &mut problem);
     let programs = judge.programs(problem);
@@ -65,7 +65,7 @@ pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
     let subject = Subject { judge, plan, snapshot, absent_validators, judged };
     for &name in plan.checks {
         (plan.progress)(Step::Doing(&format!("{}: {name}", report.name)));
-        let outcome = run(name, &subject, &mut report).unwrap_or_else(|error| Outcome::broken(&error));
+        let outcome = run(name, &subject, &mut report).unwrap_or_else(|error| CheckResult::broken(&error));
         report.add(Check { name, outcome });
     }
     report.solutions =
@@ -73,14 +73,16 @@ pub fn verify(judge: &Judge, mut problem: Problem, plan: &Plan) -> Report {
     report
 }
 
-fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<Outcome> {
+fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<CheckResult> {
     match name {
         CheckName::Build => Ok(data::build(subject).with(Status::Warning, mixed_files(subject), SPLIT)),
         CheckName::Lock if subject.problem().kind.suite().is_some() => {
-            Ok(Outcome::skipped("a suite has no lock"))
+            Ok(CheckResult::skipped("a suite has no lock"))
         }
-        CheckName::Constant | CheckName::Time | CheckName::Mutants if matches!(subject.problem().kind, Kind::Outputs { .. }) => {
-            Ok(Outcome::skipped("no program runs"))
+        CheckName::Constant | CheckName::Time | CheckName::Mutants
+            if matches!(subject.problem().kind, Kind::Outputs { .. }) =>
+        {
+            Ok(CheckResult::skipped("no program runs"))
         }
         CheckName::Inputs => Ok(data::inputs(subject)),
         CheckName::Answers => Ok(data::answers(subject)),
@@ -105,11 +107,11 @@ fn mixed_files<'a>(subject: &'a Subject) -> impl Iterator<Item = String> + 'a {
     })
 }
 
-fn unprepared(mut report: Report, problem: &Problem, plan: &Plan, error: &anyhow::Error) -> Report {
+fn unprepared(mut report: Report, problem: &Problem, plan: &Checklist, error: &anyhow::Error) -> Report {
     const WHY: &str = "the problem does not build";
-    report.add(Check { name: CheckName::Build, outcome: Outcome::broken(error) });
+    report.add(Check { name: CheckName::Build, outcome: CheckResult::broken(error) });
     for &name in plan.checks.iter().filter(|&&name| name != CheckName::Build) {
-        report.add(Check { name, outcome: Outcome::skipped(WHY) });
+        report.add(Check { name, outcome: CheckResult::skipped(WHY) });
     }
     if plan.checks.contains(&CheckName::Labels) {
         report.solutions =
@@ -130,7 +132,7 @@ fn set_aside_absent_validators(judge: &Judge, problem: &mut Problem) -> Vec<Stri
 }
 
 /// Why a program cannot run on this machine, where that is no fault of the program.
-fn why_absent(judge: &Judge, program: &Program) -> Option<String> {
+fn why_absent(judge: &Judge, program: &JuryProgram) -> Option<String> {
     let (languages, submission) = (judge.languages(), submission_of(program).ok()?);
     let Source { files } = &submission.source;
     let is_known = match &submission.language {

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Outcome, Plan, Status, Subject};
+use super::{CheckResult, Checklist, Status, Subject};
 use crate::author::mutants::{self, Original, Survivor, Tally};
 use crate::author::save::{self, Saved};
 use crate::files::text;
 use crate::problem::{Solution, Verdict};
 
-pub(super) fn check(subject: &Subject, kept: &mut Option<Tally>) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject, kept: &mut Option<Tally>) -> Result<CheckResult> {
     let originals = originals(subject);
     if originals.is_empty() {
-        return Ok(Outcome::skipped("no accepted solution runs and passes here"));
+        return Ok(CheckResult::skipped("no accepted solution runs and passes here"));
     }
-    let Plan { budget, jobs, progress, .. } = *subject.plan;
+    let Checklist { budget, jobs, progress, .. } = *subject.plan;
     let tally =
         kept.insert(mutants::tally(subject.judge, &subject.snapshot, &originals, budget, jobs, progress)?);
     let (wrong, alike): (Vec<&Survivor>, Vec<&Survivor>) =
@@ -36,7 +36,7 @@ pub(super) fn check(subject: &Subject, kept: &mut Option<Tally>) -> Result<Outco
         false => "on the tests, and there is no generator and solver to search with".to_owned(),
     };
     let starved = (judged == 0 && tally.untried > 0).then(|| "no mutant was judged in the time".to_owned());
-    Ok(Outcome::examined(summary)
+    Ok(CheckResult::examined(summary)
         .with(subject.rule_of_thumb(), wrong.into_iter().map(failure), &remedy)
         .with(Status::Warning, starved, "give a larger --budget")
         .with(

@@ -3,23 +3,23 @@
 use anyhow::Result;
 
 use super::damage::{self, Damage, Specimen};
-use super::{MOST_FAULTS, Outcome, Status, Subject, why_absent};
+use super::{CheckResult, MOST_FAULTS, Status, Subject, why_absent};
 use crate::files::text;
 use crate::judge::{Case, Data, Ruling};
-use crate::problem::{Portable, Program, Test, round_points};
+use crate::problem::{JuryProgram, Portable, Test, round_points};
 
 /// Inputs are damaged in more ways than outputs, so fewer are taken.
 const INPUT_SPECIMENS: usize = 4;
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     let Portable { checker, validator } = &subject.problem().portable;
     let checker = checker.as_ref().filter(|_| subject.why_no_outputs().is_none());
     if checker.is_none() && validator.is_none() {
-        return Ok(Outcome::skipped("there is no second checker or validator"));
+        return Ok(CheckResult::skipped("there is no second checker or validator"));
     }
     for program in checker.into_iter().chain(validator) {
         if let Some(why) = why_absent(subject.judge, program) {
-            return Ok(Outcome::skipped(format!("{}: {why}", subject.problem().show(&program.path))));
+            return Ok(CheckResult::skipped(format!("{}: {why}", subject.problem().show(&program.path))));
         }
         subject.snapshot.source.ensure_builds(program)?;
     }
@@ -46,7 +46,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
     faults.extend(found.into_iter().flatten().take(MOST_FAULTS));
     let tests = text::count(subject.problem().tests.len(), "test");
     let summary = format!("compared on {tests} and {} changed outputs and inputs", trials.len());
-    Ok(Outcome::examined(summary).with(Status::Failed, faults, "correct the programs under [portable]"))
+    Ok(CheckResult::examined(summary).with(Status::Failed, faults, "correct the programs under [portable]"))
 }
 
 /// Data, with its description.
@@ -78,8 +78,8 @@ fn trials<'a>(specimens: &'a [Specimen<'a>]) -> Result<Vec<(&'a Specimen<'a>, Tr
 
 struct Pair<'a> {
     subject: &'a Subject<'a>,
-    checker: Option<&'a Program>,
-    validator: Option<&'a Program>,
+    checker: Option<&'a JuryProgram>,
+    validator: Option<&'a JuryProgram>,
 }
 
 impl Pair<'_> {

@@ -73,11 +73,11 @@ impl Report {
 pub struct Check {
     pub name: CheckName,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub outcome: CheckResult,
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct CheckResult {
     /// That of the gravest finding.
     pub status: Status,
     /// What was examined, or why nothing was.
@@ -93,7 +93,7 @@ pub struct Finding {
     pub remedy: String,
 }
 
-impl Outcome {
+impl CheckResult {
     pub fn examined(summary: impl Into<String>) -> Self {
         Self { status: Status::Passed, summary: summary.into(), findings: Vec::new() }
     }

@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 
-use super::{Outcome, Subject};
+use super::{CheckResult, Subject};
 use crate::files::text;
 use crate::judge::Sample;
 use crate::report::statement;
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     let problem = subject.problem();
     if let Some(why) = subject.why_no_outputs() {
-        return Ok(Outcome::skipped(why));
+        return Ok(CheckResult::skipped(why));
     } else if problem.statements.is_empty() {
-        return Ok(Outcome::skipped("there is no statement"));
+        return Ok(CheckResult::skipped("there is no statement"));
     }
     let tests = subject.snapshot.samples()?;
     let (mut statements, mut differences) = (0, Vec::new());
@@ -25,12 +25,12 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
         }
     }
     if statements == 0 {
-        return Ok(Outcome::skipped("the statement has no samples typed in"));
+        return Ok(CheckResult::skipped("the statement has no samples typed in"));
     }
     let summary =
         format!("{} in {}", text::count(tests.len(), "sample"), text::count(statements, "statement"));
     let remedy = "make the statement's `input` and `output` blocks the same as the sample tests, in order";
-    Ok(Outcome::examined(summary).with(subject.rule_of_thumb(), differences, remedy))
+    Ok(CheckResult::examined(summary).with(subject.rule_of_thumb(), differences, remedy))
 }
 
 fn compare(shown: &[(String, String)], tests: &[Sample]) -> Vec<String> {

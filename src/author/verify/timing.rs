@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::{Outcome, Status, Subject};
+use super::{CheckResult, Status, Subject};
 use crate::judge::{Extent, Judgement, Options, Snapshot, submission_of};
 use crate::problem::{Demand, Solution, Verdict};
 
@@ -18,11 +18,11 @@ const PATIENCE: f64 = 4.0;
 
 type Timed<'a> = (&'a Solution, &'a Judgement);
 
-pub(super) fn check(subject: &Subject) -> Result<Outcome> {
+pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     let limit = subject.snapshot.time_limit.as_secs_f64();
     let accepted = times(subject, &subject.judgements(Solution::is_accepted), limit * PATIENCE)?;
     let Some(slowest) = accepted.iter().map(|(_, time)| *time).reduce(f64::max) else {
-        return Ok(Outcome::skipped("no accepted solution runs here"));
+        return Ok(CheckResult::skipped("no accepted solution runs here"));
     };
     let least = round_up(slowest * ROOM_ABOVE);
     let enough = limit.max(least) * ROOM_BELOW;
@@ -45,7 +45,7 @@ pub(super) fn check(subject: &Subject) -> Result<Outcome> {
         "accepted solutions take up to {}% of the limit of {limit}s",
         (slowest / limit * 100.0).ceil()
     );
-    Ok(Outcome::examined(summary).with(Status::Warning, near.chain(barely), &remedy))
+    Ok(CheckResult::examined(summary).with(Status::Warning, near.chain(barely), &remedy))
 }
 
 fn must_time_out(solution: &Solution) -> bool {

@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, text};
 use crate::judge::Snapshot;
-use crate::problem::{self, Checker, Kind, ModelCode, Problem, Program, Protocol, Test};
+use crate::problem::{self, Checker, JuryProgram, Kind, ModelCode, Problem, Protocol, Test};
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 
@@ -232,7 +232,7 @@ impl<'a> Kit<'a> {
         Ok(())
     }
 
-    fn set_program(&mut self, role: &str, program: &'a Program) -> Result<(), &'static str> {
+    fn set_program(&mut self, role: &str, program: &'a JuryProgram) -> Result<(), &'static str> {
         if program.entry.is_some() {
             return Err(FOREIGN);
         } else if program.protocol == Protocol::Testlib {

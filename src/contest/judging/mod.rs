@@ -16,13 +16,13 @@ pub use queue::{Load, Queue};
 pub use rejudges::{Preview, Selection};
 pub use trials::Trial;
 
-use super::{Audience, Change, Contest, ContestProblem, Notice, Outcome, Scoring, Topic, now};
+use super::{AttemptResult, Audience, Change, Contest, ContestProblem, Notice, Scoring, Topic, now};
 use crate::base::Blame;
 use crate::judge::{Access, Extent, Judgement, Options};
 use crate::language::Submission;
 use crate::problem::Verdict;
 use crate::queue::{Change as MachinesChange, Slot};
-use queue::{Job, Ticket};
+use queue::{Ticket, Work};
 
 /// How long a worker waits before it tries again to use a database that failed it.
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
@@ -66,11 +66,11 @@ impl Contest {
         }
     }
 
-    fn work(&self, job: &Job, mut slot: Slot) {
+    fn work(&self, job: &Work, mut slot: Slot) {
         let done = match job {
-            Job::Judge(ticket) => self.carry_out(*ticket, &mut slot),
-            Job::Explain(ticket) => self.explain(*ticket, &mut slot),
-            Job::Trial(order) => {
+            Work::Judge(ticket) => self.carry_out(*ticket, &mut slot),
+            Work::Explain(ticket) => self.explain(*ticket, &mut slot),
+            Work::Trial(order) => {
                 self.run_trial(order, &mut slot);
                 Ok(())
             }
@@ -97,7 +97,7 @@ impl Contest {
             &submission,
             &Options { extent, reader: Some(Access::PublicTests), ..Options::default() },
         );
-        self.record(ticket, Outcome::of(&judgement, started), &judgement)
+        self.record(ticket, AttemptResult::of(&judgement, started), &judgement)
     }
 
     /// A stored submission with its problem, unless that has left the contest.
@@ -135,7 +135,7 @@ impl Contest {
     }
 
     /// Stores an attempt's result. A second result, or one for a discarded attempt, changes nothing.
-    fn record(&self, ticket: Ticket, outcome: Outcome, judgement: &Judgement) -> Result<()> {
+    fn record(&self, ticket: Ticket, outcome: AttemptResult, judgement: &Judgement) -> Result<()> {
         let store = self.store();
         if !store.finish_attempt(ticket.attempt, &outcome, judgement)? {
             return Ok(());

@@ -15,7 +15,7 @@ pub struct Ticket {
     pub attempt: i64,
 }
 
-pub enum Job {
+pub enum Work {
     Judge(Ticket),
     Trial(Box<TrialOrder>),
     /// Search for a small input that a rejected submission fails on.
@@ -49,7 +49,7 @@ pub struct Queue {
 struct Jobs {
     /// Jobs with the moment at which each came, apart by what they need, so that one which no machine
     /// can run holds up no other.
-    waiting: HashMap<(Lane, Needs), VecDeque<(u64, Job)>>,
+    waiting: HashMap<(Lane, Needs), VecDeque<(u64, Work)>>,
     last_served: HashMap<AccountId, u64>,
     /// Counts arrivals and turns.
     moment: u64,
@@ -60,13 +60,13 @@ struct Jobs {
 }
 
 impl Jobs {
-    fn push(&mut self, lane: Lane, needs: Needs, job: Job) {
+    fn push(&mut self, lane: Lane, needs: Needs, job: Work) {
         self.moment += 1;
         self.waiting.entry((lane, needs)).or_default().push_back((self.moment, job));
     }
 
     /// Of the jobs that get a slot, the oldest of the account that has gone longest without a turn.
-    fn next<S>(&mut self, seat_for: &impl Fn(&Needs, Urgency) -> Option<S>) -> Option<(Job, S)> {
+    fn next<S>(&mut self, seat_for: &impl Fn(&Needs, Urgency) -> Option<S>) -> Option<(Work, S)> {
         let mut lines = Vec::from_iter(
             self.waiting.iter().filter(|((lane, _), _)| *lane != Lane::Explanations || self.running == 0),
         );
@@ -114,28 +114,28 @@ impl Queue {
             let ticket = Ticket { submission: submitted.id, attempt: attempt.id };
             self.change(|jobs| match (jobs.judging.insert(ticket), attempt.rejudge) {
                 (false, _) => {}
-                (true, Some(_)) => jobs.push(Lane::Rejudges, needs.clone(), Job::Judge(ticket)),
+                (true, Some(_)) => jobs.push(Lane::Rejudges, needs.clone(), Work::Judge(ticket)),
                 (true, None) => {
-                    jobs.push(Lane::Awaited(submitted.account), needs.clone(), Job::Judge(ticket))
+                    jobs.push(Lane::Awaited(submitted.account), needs.clone(), Work::Judge(ticket))
                 }
             });
         }
     }
 
     pub fn push_trial(&self, order: TrialOrder, needs: Needs) {
-        self.change(|jobs| jobs.push(Lane::Awaited(order.account), needs, Job::Trial(Box::new(order))));
+        self.change(|jobs| jobs.push(Lane::Awaited(order.account), needs, Work::Trial(Box::new(order))));
     }
 
     pub fn push_explanation(&self, ticket: Ticket, needs: Needs) {
         self.change(|jobs| {
             if jobs.explaining.insert(ticket) {
-                jobs.push(Lane::Explanations, needs, Job::Explain(ticket));
+                jobs.push(Lane::Explanations, needs, Work::Explain(ticket));
             }
         });
     }
 
     /// Waits for a job that gets a slot. Hand it to [`Self::finish`] afterwards.
-    pub fn take<S>(&self, seat_for: impl Fn(&Needs, Urgency) -> Option<S>) -> (Job, S) {
+    pub fn take<S>(&self, seat_for: impl Fn(&Needs, Urgency) -> Option<S>) -> (Work, S) {
         let mut jobs = self.jobs.lock();
         loop {
             if let Some(seated) = jobs.next(&seat_for) {
@@ -145,13 +145,13 @@ impl Queue {
         }
     }
 
-    pub fn finish(&self, job: &Job) {
+    pub fn finish(&self, job: &Work) {
         self.change(|jobs| {
             jobs.running -= 1;
             match job {
-                Job::Judge(ticket) => drop(jobs.judging.remove(ticket)),
-                Job::Explain(ticket) => drop(jobs.explaining.remove(ticket)),
-                Job::Trial(_) => {}
+                Work::Judge(ticket) => drop(jobs.judging.remove(ticket)),
+                Work::Explain(ticket) => drop(jobs.explaining.remove(ticket)),
+                Work::Trial(_) => {}
             }
         });
     }
@@ -185,8 +185,8 @@ mod tests {
     fn served(queue: &Queue) -> Vec<(i64, Urgency)> {
         let seat_for = |needs: &Needs, urgency| (!needs.contains("java")).then_some(urgency);
         let next = || match queue.jobs.lock().next(&seat_for)? {
-            (Job::Judge(ticket) | Job::Explain(ticket), urgency) => Some((ticket.submission, urgency)),
-            (Job::Trial(_), _) => None,
+            (Work::Judge(ticket) | Work::Explain(ticket), urgency) => Some((ticket.submission, urgency)),
+            (Work::Trial(_), _) => None,
         };
         std::iter::from_fn(next).collect()
     }
@@ -209,8 +209,8 @@ mod tests {
         push(&queue, 1, 7, Some(1), "c");
         push(&queue, 2, 7, None, "c");
         assert_eq!(served(&queue), [(2, Urgency::Awaited), (1, Urgency::Spare)]);
-        queue.finish(&Job::Judge(ticket(1)));
-        queue.finish(&Job::Judge(ticket(2)));
+        queue.finish(&Work::Judge(ticket(1)));
+        queue.finish(&Work::Judge(ticket(2)));
         assert_eq!(served(&queue), [(9, Urgency::Spare)]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::contest::{
-    Attempt, Audience, Change, Contest, Outcome, Refusal, Rejudge, Round, State, Submitted, Topic, now,
+    Attempt, AttemptResult, Audience, Change, Contest, Refusal, Rejudge, Round, State, Submitted, Topic, now,
 };
 use crate::problem::Verdict;
 
@@ -27,8 +27,8 @@ pub struct Preview {
 
 pub struct Revised {
     pub submitted: Submitted,
-    pub before: Option<Outcome>,
-    pub after: Outcome,
+    pub before: Option<AttemptResult>,
+    pub after: AttemptResult,
 }
 
 /// A team whose rank changes.
@@ -44,7 +44,7 @@ impl Submitted {
     }
 
     /// Its outcome with the rejudge applied, or else without it.
-    fn outcome_if(&self, rejudge: i64, applied: bool) -> Option<&Outcome> {
+    fn outcome_if(&self, rejudge: i64, applied: bool) -> Option<&AttemptResult> {
         let stands = |it: &&Attempt| if it.rejudge == Some(rejudge) { applied } else { it.applied };
         self.attempts.iter().rev().filter(stands).find_map(|attempt| attempt.outcome.as_ref())
     }
@@ -89,7 +89,7 @@ impl State {
             let earlier = submitted.attempts.iter().rev().filter(|it| it.id < attempt.id && it.applied);
             let (before, after) =
                 (earlier.filter_map(|it| it.outcome.clone()).next(), attempt.outcome.clone()?);
-            let same = |it: &Outcome| (it.verdict, it.score) == (after.verdict, after.score);
+            let same = |it: &AttemptResult| (it.verdict, it.score) == (after.verdict, after.score);
             (!before.as_ref().is_some_and(same)).then(|| Revised {
                 submitted: (*submitted).clone(),
                 before,

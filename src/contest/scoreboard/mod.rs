@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{AccountId, MINUTE, Millis, Outcome, Scoring};
+use super::{AccountId, AttemptResult, MINUTE, Millis, Scoring};
 use crate::problem::Verdict;
 
 /// What a rejection adds to a problem that is later solved.
@@ -32,7 +32,7 @@ pub struct Try<'a> {
     pub elapsed: Millis,
     /// Whether the freeze hides it. If so it has no outcome here, which therefore cannot leak.
     pub sealed: bool,
-    pub outcome: Option<&'a Outcome>,
+    pub outcome: Option<&'a AttemptResult>,
 }
 
 #[derive(Debug, PartialEq)]

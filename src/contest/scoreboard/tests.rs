@@ -47,7 +47,7 @@ fn histories() -> impl Strategy<Value = Vec<Sent>> {
 }
 
 fn attempt(result: Option<Result>, applied: bool) -> Attempt {
-    let outcome = result.map(|(verdict, groups)| Outcome {
+    let outcome = result.map(|(verdict, groups)| AttemptResult {
         verdict,
         solved: verdict == Verdict::Ac,
         score: groups.iter().sum(),

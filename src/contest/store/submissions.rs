@@ -6,7 +6,7 @@ use anyhow::Result;
 use rusqlite::{Connection, params};
 
 use super::{Json, Store};
-use crate::contest::{Attempt, Outcome, Rejudge, Submitted};
+use crate::contest::{Attempt, AttemptResult, Rejudge, Submitted};
 use crate::judge::Judgement;
 use crate::judge::shrink::Counterexample;
 use crate::language::{Source, SourceFile};
@@ -55,7 +55,12 @@ impl Store {
     }
 
     /// Returns false, and changes nothing, if the attempt has a result already or has been discarded.
-    pub fn finish_attempt(&self, attempt: i64, outcome: &Outcome, judgement: &Judgement) -> Result<bool> {
+    pub fn finish_attempt(
+        &self,
+        attempt: i64,
+        outcome: &AttemptResult,
+        judgement: &Judgement,
+    ) -> Result<bool> {
         let change = "UPDATE attempts SET outcome = ?, judgement = ? WHERE id = ? AND outcome IS NULL";
         Ok(self.database.execute(change, params![Json(outcome), Json(judgement), attempt])? == 1)
     }

@@ -14,7 +14,7 @@ pub(super) use protocol::Feedback;
 use super::programs::role;
 use super::{Case, Data};
 use crate::files::text;
-use crate::problem::{Checker, Program, Test, TokenRules};
+use crate::problem::{Checker, JuryProgram, Test, TokenRules};
 
 /// The message of a checker program that has none for the student.
 pub(super) const REJECTED: &str = "the checker rejects the output";
@@ -63,7 +63,13 @@ impl Checking<'_> {
     }
 
     /// Asks a checker program that need not be the problem's own.
-    pub fn check_with(&self, checker: &Program, test: &Test, case: &Case, output: &Data) -> Result<Ruling> {
+    pub fn check_with(
+        &self,
+        checker: &JuryProgram,
+        test: &Test,
+        case: &Case,
+        output: &Data,
+    ) -> Result<Ruling> {
         self.run_checker(checker, test, case, output, &mut Feedback::default())
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Checking, REJECTED, Ruling};
 use crate::files::{self, text};
 use crate::judge::{Case, Data};
-use crate::problem::{Checker, Program, Protocol, Test, round_points};
+use crate::problem::{Checker, JuryProgram, Protocol, Test, round_points};
 use crate::sandbox::{Conversation, End, Input, Outcome, Request};
 
 const FEEDBACK: &str = "feedback/";
@@ -51,7 +51,7 @@ impl Feedback {
 impl Checking<'_> {
     pub(super) fn run_checker(
         &self,
-        checker: &Program,
+        checker: &JuryProgram,
         test: &Test,
         case: &Case,
         output: &Data,
@@ -69,7 +69,7 @@ impl Checking<'_> {
     /// if the program had failed by then.
     pub(in crate::judge) fn interact(
         &self,
-        interactor: &Program,
+        interactor: &JuryProgram,
         program: &Request,
         test: &Test,
         case: &Case,
@@ -90,8 +90,8 @@ impl Checking<'_> {
     /// With testlib, the answer to an interactive test is what the interactor writes down of the solver.
     pub(in crate::judge) fn record_answer(
         &self,
-        interactor: &Program,
-        solver: &Program,
+        interactor: &JuryProgram,
+        solver: &JuryProgram,
         test: &Test,
         input: &Data,
     ) -> Result<Data> {
@@ -108,7 +108,7 @@ impl Checking<'_> {
 
     fn converse(
         &self,
-        interactor: &Program,
+        interactor: &JuryProgram,
         program: &Request,
         test: &Test,
         case: &Case,
@@ -140,7 +140,7 @@ impl Checking<'_> {
     /// The call of a checker, or with no `output`, of an interactor.
     fn call<'a>(
         &self,
-        program: &Program,
+        program: &JuryProgram,
         test: &Test,
         case: &'a Case,
         output: Option<&'a Data>,
@@ -170,7 +170,7 @@ impl Checking<'_> {
 
     fn ruling(
         &self,
-        program: &Program,
+        program: &JuryProgram,
         test: &Test,
         outcome: &Outcome,
         feedback: &Feedback,

@@ -13,7 +13,7 @@ use super::programs::role;
 use crate::files::cache::Key;
 use crate::files::{self, MIB, embedded, text};
 use crate::language::{Build, Executable, Source, SourceFile, Submission};
-use crate::problem::{self, ModelCode, Program, TEST_FILE_LIMIT};
+use crate::problem::{self, JuryProgram, ModelCode, TEST_FILE_LIMIT};
 use crate::sandbox::{End, Input, Request};
 
 static REFERENCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/reference");
@@ -94,14 +94,14 @@ impl<'a> Model<'a> {
             (End::Exited(43), Some((_, refusal))) => Ok(Err(refusal.to_owned())),
             _ => {
                 let doing = format!(" when asked to {}", question.verb);
-                let fault = self.fault(&Program::at(path.to_owned()), &outcome, &doing);
+                let fault = self.fault(&JuryProgram::at(path.to_owned()), &outcome, &doing);
                 bail!(self.in_setters_terms(&fault.to_string(), path))
             }
         }
     }
 
     fn own_model(&self, path: &Path) -> Result<Built> {
-        self.built_once(&Program::at(path.to_owned()), || self.build_model(path).map(Built::Compiled))
+        self.built_once(&JuryProgram::at(path.to_owned()), || self.build_model(path).map(Built::Compiled))
     }
 
     fn build_model(&self, path: &Path) -> Result<Executable> {

@@ -6,7 +6,7 @@ each free permit, so it also works across `fork` where a problem allows processe
 
 from __future__ import annotations
 
-import _multiprocessing
+import _multiprocessing  # type: ignore[import-not-found]
 import _thread
 import fcntl
 import os

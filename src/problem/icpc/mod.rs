@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::metadata::Metadata;
 use super::package::unsupported;
-use super::{Checker, Kind, Problem, Program, Statement, StatementFormat, Test};
+use super::{Checker, JuryProgram, Kind, Problem, Statement, StatementFormat, Test};
 use crate::files::{self, MIB, text};
 
 pub const SPEC: &str = "problem.yaml";
@@ -63,7 +63,7 @@ fn read_contents(root: &Path, original: &Path, metadata: Metadata) -> Result<Pro
         interactor,
         passes: metadata.passes,
         validators: children_of(root, &["input_validators", "input_format_validators"])?
-            .map(Program::at)
+            .map(JuryProgram::at)
             .collect(),
         languages: metadata.languages.map(|codes| codes.iter().flat_map(|code| languages(code)).collect()),
         ..Problem::default()
@@ -103,7 +103,7 @@ fn children_of(root: &Path, folders: &[&str]) -> Result<impl Iterator<Item = Pat
     Ok(children.into_iter().flatten())
 }
 
-fn output_validator(root: &Path, metadata: &Metadata) -> Result<Option<Program>> {
+fn output_validator(root: &Path, metadata: &Metadata) -> Result<Option<JuryProgram>> {
     let is_needed = metadata.custom_validator || metadata.interactive || metadata.passes.is_some();
     if metadata.legacy && !is_needed {
         return Ok(None);
@@ -123,7 +123,7 @@ fn output_validator(root: &Path, metadata: &Metadata) -> Result<Option<Program>>
             bail!("problem.yaml calls for an output validator, but there is none; add its folder")
         }
         [] => Ok(None),
-        [only] => Ok(Some(Program::at(only.clone()))),
+        [only] => Ok(Some(JuryProgram::at(only.clone()))),
         _ => Err(unsupported("more than one output validator")),
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::data::Folder;
 use super::yaml::{self, Map};
 use crate::files::{self, KIB};
-use crate::problem::{Demand, Problem, Program, Rule, Solution, Verdict};
+use crate::problem::{Demand, JuryProgram, Problem, Rule, Solution, Verdict};
 
 const SPEC: &str = "submissions.yaml";
 const REMARKS: [&str; 3] = ["authors", "author", "model_solution"];
@@ -51,7 +51,7 @@ fn unlabelled(folder: &Path, path: &Path) -> Result<Solution> {
     let first_line = String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_owned();
     let language =
         (first_line.starts_with("#!") && first_line.contains("python2")).then(|| "python2".to_owned());
-    let program = Program { language, ..Program::at(path.to_owned()) };
+    let program = JuryProgram { language, ..JuryProgram::at(path.to_owned()) };
     Ok(Solution { name, label, program, rules: Vec::new(), settled_by: None, timed_tests: Vec::new() })
 }
 

@@ -3,14 +3,14 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::spec::{Accept, CheckerKind, CheckerSpec};
-use crate::problem::{Checker, Problem, Program};
+use crate::problem::{Checker, JuryProgram, Problem};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 /// The checker and its arguments.
 pub fn choose(
     spec: &CheckerSpec,
-    program: Option<Program>,
+    program: Option<JuryProgram>,
     problem: &Problem,
 ) -> Result<(Checker, Vec<String>)> {
     use CheckerKind::{Exact, Floats, Lines, Path, Program, Tokens};

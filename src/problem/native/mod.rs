@@ -13,8 +13,8 @@ use anyhow::{Context, Result, bail, ensure};
 use self::spec::{LimitsSpec, ModelSpec, Spec};
 use super::lock::Lock;
 use super::{
-    Demand, Limits, MOST_PASSES, Model, ModelCode, Portable, Problem, Program, Protocol, Solution, Statement,
-    TimeLimit, Verdict,
+    Demand, JuryProgram, Limits, MOST_PASSES, Model, ModelCode, Portable, Problem, Protocol, Solution,
+    Statement, TimeLimit, Verdict,
 };
 use crate::files::{self, text};
 
@@ -73,7 +73,7 @@ fn missing_group(problem: &Problem, lock: &Lock) -> Option<String> {
 fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
     let programs = &spec.programs;
     let resources: Vec<_> = programs.shared.iter().map(|name| existing(root, name)).collect::<Result<_>>()?;
-    let program = |name: &Option<String>| -> Result<Option<Program>> {
+    let program = |name: &Option<String>| -> Result<Option<JuryProgram>> {
         let path = name.as_ref().map(|name| existing(root, name)).transpose()?;
         Ok(path.map(|path| {
             let header =
@@ -81,7 +81,7 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
             let header = header.filter(|_| programs.protocol == Protocol::Testlib);
             let resources =
                 resources.iter().cloned().chain(header.filter(|it| !resources.contains(it))).collect();
-            Program { resources, protocol: programs.protocol, ..Program::at(path) }
+            JuryProgram { resources, protocol: programs.protocol, ..JuryProgram::at(path) }
         }))
     };
     let mut problem = Problem {
@@ -180,7 +180,7 @@ fn solutions(root: &Path) -> Result<Vec<Solution>> {
         solutions.extend(files::children(&folder)?.into_iter().map(|path| Solution {
             name: format!("{label}/{}", files::name_of(&path)),
             label: label.clone(),
-            program: Program::at(path),
+            program: JuryProgram::at(path),
             rules: vec![Demand::First(vec![*verdict]).into()],
             settled_by: None,
             timed_tests: Vec::new(),

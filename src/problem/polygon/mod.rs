@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::package::unsupported;
 use super::{
-    Checker, Demand, Kind, Limits, Problem, Program, Protocol, Solution, Statement, StatementFormat,
+    Checker, Demand, JuryProgram, Kind, Limits, Problem, Protocol, Solution, Statement, StatementFormat,
     TimeLimit, Verdict,
 };
 use crate::files::{self, MIB, archive, text};
@@ -123,18 +123,21 @@ impl<'a> Package<'a> {
             .join(inside.with_context(|| format!("`{name}` is a path that leaves the package; correct it"))?))
     }
 
-    fn program(&self, program: &xml::Program) -> Result<Program> {
+    fn program(&self, program: &xml::SourceEntry) -> Result<JuryProgram> {
         let language = match program.source.kind.split('.').collect::<Vec<_>>()[..] {
             ["python", "2" | "pypy2"] => Some("python2"),
             ["python", dialect] if dialect.starts_with("pypy") => Some("pypy"),
             ["cpp", ..] => Some("cpp"),
             _ => None,
         };
-        Ok(Program { language: language.map(str::to_owned), ..Program::at(self.path(&program.source.path)?) })
+        Ok(JuryProgram {
+            language: language.map(str::to_owned),
+            ..JuryProgram::at(self.path(&program.source.path)?)
+        })
     }
 
-    fn tool(&self, program: &xml::Program) -> Result<Program> {
-        Ok(Program {
+    fn tool(&self, program: &xml::SourceEntry) -> Result<JuryProgram> {
+        Ok(JuryProgram {
             resources: self.resources.clone(),
             protocol: Protocol::Testlib,
             ..self.program(program)?
@@ -142,14 +145,14 @@ impl<'a> Package<'a> {
     }
 
     /// The generator that a test's command starts with.
-    fn generator(&self, name: &str) -> Result<Program> {
+    fn generator(&self, name: &str) -> Result<JuryProgram> {
         let name = Path::new(name).file_stem();
         let executables = &self.descriptor.files.executables.items;
         let found = executables.iter().find(|program| Path::new(&program.source.path).file_stem() == name);
         self.tool(found.context("its generator is not among the executables; download a full package")?)
     }
 
-    fn solution(&self, solution: &xml::Program) -> Result<Solution> {
+    fn solution(&self, solution: &xml::SourceEntry) -> Result<Solution> {
         use Verdict::{Ac, Mle, Ole, Rte, Tle, Wa};
         let verdicts: &[Verdict] = match solution.tag.as_str() {
             "main" | "accepted" => &[Ac],

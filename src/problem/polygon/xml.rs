@@ -110,7 +110,7 @@ pub struct Files {
     #[serde(default)]
     pub resources: List<Resource>,
     #[serde(default)]
-    pub executables: List<Program>,
+    pub executables: List<SourceEntry>,
 }
 
 #[derive(Deserialize)]
@@ -133,18 +133,18 @@ pub struct Asset {
 
 #[derive(Deserialize)]
 pub struct Assets {
-    pub checker: Option<Program>,
-    pub interactor: Option<Program>,
-    pub validator: Option<Program>,
-    pub scorer: Option<Program>,
+    pub checker: Option<SourceEntry>,
+    pub interactor: Option<SourceEntry>,
+    pub validator: Option<SourceEntry>,
+    pub scorer: Option<SourceEntry>,
     #[serde(default)]
-    pub validators: List<Program>,
+    pub validators: List<SourceEntry>,
     #[serde(default)]
-    pub solutions: List<Program>,
+    pub solutions: List<SourceEntry>,
 }
 
 #[derive(Deserialize)]
-pub struct Program {
+pub struct SourceEntry {
     #[serde(rename = "@tag", default)]
     pub tag: String,
     pub source: Source,

@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::programs::Validation;
-use super::{Content, Package, Plan, Version, plain_name};
+use super::{Content, Export, Package, Version, plain_name};
 use crate::problem::{Aggregate, Group, Problem, round_points};
 
-pub fn add(package: &mut Package, plan: &Plan, validation: &Validation) -> Result<()> {
+pub fn add(package: &mut Package, plan: &Export, validation: &Validation) -> Result<()> {
     let problem = plan.problem;
     let samples: Vec<usize> =
         (0..problem.tests.len()).filter(|&test| problem.tests[test].is_sample()).collect();
@@ -71,7 +71,7 @@ fn in_order<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     names.iter().zip(1..).map(|(name, number)| format!("{number:0digits$}-{name}")).collect()
 }
 
-fn group_scoring(plan: &Plan, group: &Group, validation: &Validation) -> Result<Value> {
+fn group_scoring(plan: &Export, group: &Group, validation: &Validation) -> Result<Value> {
     let (name, points) = (&group.name, round_points(group.points));
     let is_sum = group.aggregate == Aggregate::Sum;
     let share = if is_sum { group.points / group.members.len() as f64 } else { group.points };
@@ -106,7 +106,7 @@ fn group_scoring(plan: &Plan, group: &Group, validation: &Validation) -> Result<
 }
 
 /// Fills in the settings of `data/secret`, which come first, and those around it.
-fn add_total_scoring(plan: &Plan, groups: &[&Group], settings: &mut Vec<(String, Value)>) -> Result<()> {
+fn add_total_scoring(plan: &Export, groups: &[&Group], settings: &mut Vec<(String, Value)>) -> Result<()> {
     let total = round_points(groups.iter().map(|group| group.points).sum());
     ensure!(
         total == round_points(plan.problem.max_score()),

@@ -24,7 +24,7 @@ pub enum Version {
     Legacy,
 }
 
-pub struct Plan<'a> {
+pub struct Export<'a> {
     pub problem: &'a Problem,
     pub version: Version,
     /// Whether the groups keep their points. Otherwise the problem is pass-fail.
@@ -50,7 +50,7 @@ pub struct Package {
 
 impl Package {
     /// All but the solutions and the statement's pictures. Fails on a feature that the format lacks.
-    pub fn of(plan: &Plan) -> Result<Self> {
+    pub fn of(plan: &Export) -> Result<Self> {
         refuse_lost_features(plan.problem)?;
         let mut package = Self::default();
         let validation = programs::add_output_validator(&mut package, plan)?;
@@ -66,7 +66,7 @@ impl Package {
     }
 
     /// DOMjudge reads the time limit from these files alone.
-    pub fn add_domjudge_limit(&mut self, plan: &Plan) {
+    pub fn add_domjudge_limit(&mut self, plan: &Export) {
         self.add(".timelimit", format!("{}\n", plan.seconds));
         let name = text::printable_line(&plan.problem.title).replace(['"', '\\', '$'], "");
         self.add("domjudge-problem.ini", format!("name = \"{name}\"\ntimelimit = {}\n", plan.seconds));
@@ -147,7 +147,7 @@ fn refuse_lost_features(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
-fn current_metadata(plan: &Plan, validation: &Validation, titles: Value) -> Value {
+fn current_metadata(plan: &Export, validation: &Validation, titles: Value) -> Value {
     let problem = plan.problem;
     let mut kinds = vec![if plan.scoring { "scoring" } else { "pass-fail" }];
     kinds.extend(problem.interactor.as_ref().map(|_| "interactive"));
@@ -171,7 +171,7 @@ fn current_metadata(plan: &Plan, validation: &Validation, titles: Value) -> Valu
     })
 }
 
-fn legacy_metadata(plan: &Plan, validation: &Validation) -> Value {
+fn legacy_metadata(plan: &Export, validation: &Validation) -> Value {
     let problem = plan.problem;
     let mut metadata =
         json!({ "name": problem.title, "uuid": uuid(problem), "limits": limits(problem, validation) });

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Package, Plan, Version, plain_name};
+use super::{Export, Package, Version, plain_name};
 use crate::files::{self, MIB, text};
-use crate::problem::{Checker, Problem, Program, Protocol};
+use crate::problem::{Checker, JuryProgram, Problem, Protocol};
 
 const SOURCE_LIMIT: u64 = 16 * MIB;
 const C_ENDINGS: [&str; 5] = [".c", ".cc", ".cpp", ".cxx", ".c++"];
@@ -19,7 +19,7 @@ pub struct Validation {
     pub gives_scores: bool,
 }
 
-impl Program {
+impl JuryProgram {
     /// Whether every ICPC system can build it: one Python file, or C or C++ with its headers.
     pub fn is_portable(&self) -> bool {
         let ends_in = |path: &std::path::Path, endings: &[&str]| {
@@ -33,7 +33,7 @@ impl Program {
     }
 }
 
-pub fn add_output_validator(package: &mut Package, plan: &Plan) -> Result<Validation> {
+pub fn add_output_validator(package: &mut Package, plan: &Export) -> Result<Validation> {
     let problem = plan.problem;
     let folder = match plan.version {
         Version::Current => "output_validator",
@@ -70,7 +70,7 @@ pub fn add_output_validator(package: &mut Package, plan: &Plan) -> Result<Valida
 }
 
 /// The program that judges outputs, unless a plain comparison does.
-fn chosen_checker(problem: &Problem) -> Result<Option<&Program>> {
+fn chosen_checker(problem: &Problem) -> Result<Option<&JuryProgram>> {
     let (role, program) = match (&problem.interactor, &problem.portable.checker, &problem.checker) {
         (Some(interactor), _, Checker::Interactor) => ("interactor", interactor),
         (Some(_), ..) => {
@@ -95,7 +95,7 @@ fn chosen_checker(problem: &Problem) -> Result<Option<&Program>> {
 
 pub fn add_input_validators(package: &mut Package, problem: &Problem) -> Result<()> {
     let validators = problem.portable.validator.iter().chain(&problem.validators);
-    let portable: Vec<&Program> = validators.filter(|validator| validator.is_portable()).collect();
+    let portable: Vec<&JuryProgram> = validators.filter(|validator| validator.is_portable()).collect();
     if portable.is_empty() {
         package.add("input_validators/plain_text.py", include_str!("plain_text.py"));
         package.notes.push(
@@ -108,7 +108,7 @@ pub fn add_input_validators(package: &mut Package, problem: &Problem) -> Result<
 }
 
 /// Adds a program to a folder that holds several: as one file, or else as a folder of its own.
-pub fn add(package: &mut Package, folder: &str, program: &Program) -> Result<()> {
+pub fn add(package: &mut Package, folder: &str, program: &JuryProgram) -> Result<()> {
     let mut name = plain_name(&files::name_of(&program.path));
     let is_taken = |name: &str| {
         let path = format!("{folder}/{name}");
@@ -127,7 +127,7 @@ pub fn add(package: &mut Package, folder: &str, program: &Program) -> Result<()>
 }
 
 /// A program's files by name, as UTF-8 with plain line ends.
-fn sources(program: &Program) -> Result<Vec<(String, String)>> {
+fn sources(program: &JuryProgram) -> Result<Vec<(String, String)>> {
     let is_python = PYTHON_ENDINGS.iter().any(|ending| files::name_of(&program.path).ends_with(ending));
     let resources = if is_python { &[] } else { &program.resources[..] };
     let mut sources = Vec::new();

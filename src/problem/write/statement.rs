@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use serde_json::Value;
 
-use super::{Content, Package, Plan, Version, latex};
+use super::{Content, Export, Package, Version, latex};
 use crate::files::{self, text};
 use crate::problem::StatementFormat;
 use crate::problem::markdown::{self, NEXT_SAMPLE};
@@ -17,7 +17,7 @@ pub fn folder(version: Version) -> &'static str {
 }
 
 /// Returns the title in each language.
-pub fn add(package: &mut Package, plan: &Plan) -> Result<Value> {
+pub fn add(package: &mut Package, plan: &Export) -> Result<Value> {
     let problem = plan.problem;
     let mut titles = serde_json::Map::new();
     for statement in &problem.statements {
@@ -48,7 +48,7 @@ pub fn add(package: &mut Package, plan: &Plan) -> Result<Value> {
 }
 
 /// Returns the title.
-fn add_markdown(package: &mut Package, plan: &Plan, name: &str, source: &str) -> String {
+fn add_markdown(package: &mut Package, plan: &Export, name: &str, source: &str) -> String {
     let (title, body) = split_title(source);
     let title = title.unwrap_or_else(|| plan.problem.title.clone());
     let samples = plan.problem.tests.iter().filter(|test| test.is_sample()).count();

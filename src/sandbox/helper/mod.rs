@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::protocol::{self, Activity, HELPER_NAME, Job, Order, Reply, Report};
+use super::protocol::{self, Activity, HELPER_NAME, Order, Reply, Report, RunSpec};
 use super::{End, Isolation, Limits};
 
 /// How often a running program is measured.
@@ -51,7 +51,7 @@ trait Runner {
 }
 
 struct Run<'a> {
-    job: &'a Job,
+    job: &'a RunSpec,
     stdin: File,
     stdout: File,
     judge: &'a UnixStream,
@@ -152,7 +152,7 @@ fn obey(judge: &UnixStream, activity: impl FnOnce() -> Activity) -> Result<bool>
     Ok(false)
 }
 
-fn environment<'a>(job: &'a Job, scratch: &Path) -> BTreeMap<&'a str, OsString> {
+fn environment<'a>(job: &'a RunSpec, scratch: &Path) -> BTreeMap<&'a str, OsString> {
     let mut variables = BTreeMap::from([
         ("PATH", "/usr/local/bin:/usr/bin:/bin".into()),
         ("LANG", "C.UTF-8".into()),
@@ -164,7 +164,7 @@ fn environment<'a>(job: &'a Job, scratch: &Path) -> BTreeMap<&'a str, OsString> 
     variables
 }
 
-fn cannot_start(job: &Job) -> String {
+fn cannot_start(job: &RunSpec) -> String {
     let program = job.argv.first().cloned().unwrap_or_default();
     format!("{}: cannot start this program", program.display())
 }

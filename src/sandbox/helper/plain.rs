@@ -13,7 +13,7 @@ use wait_timeout::ChildExt;
 
 use super::stderr::Stderr;
 use super::{Run, Runner, TICK, scratch, set_limit, wrote_too_much};
-use crate::sandbox::protocol::{Activity, Job, Report};
+use crate::sandbox::protocol::{Activity, Report, RunSpec};
 use crate::sandbox::{End, streams};
 
 /// Serves one run only: the kernel's account of its children cannot be reset.
@@ -88,7 +88,7 @@ impl Runner for Plain {
 /// Returns no status if the program has to be stopped.
 fn watch(
     child: &mut Child,
-    job: &Job,
+    job: &RunSpec,
     judge: &UnixStream,
     stdout: Option<&File>,
     stderr: &mut Stderr,

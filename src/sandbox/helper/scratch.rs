@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::Run;
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 use crate::sandbox::streams::no_temporary_file;
 
 /// How many files and folders a run may add.
@@ -27,7 +27,7 @@ pub struct Room {
 
 impl Room {
     /// What the job's own files take, and what it may add.
-    pub fn allowed(job: &Job) -> Room {
+    pub fn allowed(job: &RunSpec) -> Room {
         let mut room = Room { bytes: job.limits.scratch, files: MOST_FILES };
         job.files.iter().for_each(|file| room.add(file.size));
         room
@@ -69,7 +69,7 @@ pub fn fill(scratch: &Path, run: &Run) -> Result<()> {
 
 /// Copies out the regular files, if the job asks for them, and returns whether they were within
 /// its allowance. Nothing of the run is alive by now, so nothing can change under the walk.
-pub fn collect(scratch: &Path, job: &Job) -> Result<bool> {
+pub fn collect(scratch: &Path, job: &RunSpec) -> Result<bool> {
     let Some(target) = job.collect.as_ref().map(Path::new) else {
         return Ok(true);
     };

@@ -2,7 +2,7 @@
 
 pub use crate::contest::date;
 use crate::contest::scoreboard::points;
-use crate::contest::{Millis, Outcome, Schedule, Scoring};
+use crate::contest::{AttemptResult, Millis, Schedule, Scoring};
 use crate::judge::{Exhibit, TestResult, TestView};
 use crate::problem::Verdict;
 use crate::report::failure;
@@ -46,7 +46,7 @@ impl Badge {
         Self { class: verdict.code(), text: capitalised(verdict.words()) }
     }
 
-    pub fn of(outcome: Option<&Outcome>, scoring: Scoring) -> Self {
+    pub fn of(outcome: Option<&AttemptResult>, scoring: Scoring) -> Self {
         let Some(outcome) = outcome else { return Self { class: "pending", text: "Judging".into() } };
         let mut badge = match outcome.verdict {
             Verdict::Ac if !outcome.solved => Self { class: "partial", text: "Partly right".into() },

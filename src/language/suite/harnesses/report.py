@@ -21,7 +21,8 @@ _started = 0.0
 
 def write(*fields: str) -> None:
     escaped = (
-        field[:LONGEST_FIELD].replace("\\", "\\\\").replace("\n", "\\n").replace("\t", "\\t") for field in fields
+        field[:LONGEST_FIELD].replace("\\", "\\\\").replace("\n", "\\n").replace("\t", "\\t")
+        for field in fields
     )
     os.write(_report, ("\t".join(escaped) + "\n").encode(errors="replace"))
 

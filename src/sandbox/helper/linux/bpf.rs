@@ -53,11 +53,11 @@ impl Test {
 }
 
 /// Rules are tried in the order added, and the first that fits decides.
-pub struct Program(Vec<sock_filter>);
+pub struct BpfProgram(Vec<sock_filter>);
 
-impl Program {
-    pub fn new(architecture: u32) -> Program {
-        Program(vec![
+impl BpfProgram {
+    pub fn new(architecture: u32) -> BpfProgram {
+        BpfProgram(vec![
             load(CONVENTION),
             jump(BPF_JEQ, architecture, 1, 0),
             give(Action::Fail(libc::ENOSYS)),

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 
 use super::filter::Pass;
 use crate::sandbox::helper::scratch::{Room, private_folder};
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 
 pub struct DiskScratch {
     folder: TempDir,
@@ -41,7 +41,7 @@ impl DiskScratch {
     }
 
     /// While `processes` run, counting takes at most a fifth of the time.
-    pub fn is_overfull(&mut self, job: &Job, processes: &[i32]) -> bool {
+    pub fn is_overfull(&mut self, job: &RunSpec, processes: &[i32]) -> bool {
         let started = Instant::now();
         if started < self.next_count && !processes.is_empty() {
             return false;

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use libc::*;
 
 use super::bpf::Action::{Allow, Ask, Fail, Pretend};
-use super::bpf::{ARCHITECTURE, Program, Test};
+use super::bpf::{ARCHITECTURE, BpfProgram, Test};
 use super::checked;
 use crate::sandbox::Isolation;
 
@@ -58,7 +58,7 @@ pub struct Filter {
 impl Filter {
     pub fn install(level: Isolation) -> Result<Filter> {
         let pass = Pass(getrandom::u64()?);
-        let mut program = Program::new(ARCHITECTURE.context("this processor is not supported")?);
+        let mut program = BpfProgram::new(ARCHITECTURE.context("this processor is not supported")?);
         let helpers = [SYS_clone, SYS_kill, SYS_setpgid, SYS_prctl, SYS_fchmodat];
         program.when(&helpers, &Test::equal_wide(3, pass.0), Allow);
         refuse_network(&mut program);
@@ -77,7 +77,7 @@ impl Filter {
     }
 }
 
-fn refuse_network(program: &mut Program) {
+fn refuse_network(program: &mut BpfProgram) {
     // A connected pair reaches nothing else, and runtimes use one to talk to themselves.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
         let pair = [Test::equal(0, AF_UNIX), Test::masked(1, 0xf, kind)];
@@ -87,7 +87,7 @@ fn refuse_network(program: &mut Program) {
     program.always(&calls, Fail(EACCES));
 }
 
-fn refuse_sharing(program: &mut Program) {
+fn refuse_sharing(program: &mut BpfProgram) {
     let system_v = [SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop];
     program.always(&system_v, Fail(ENOSYS));
     let more = [SYS_semtimedop, SYS_semctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl];
@@ -107,7 +107,7 @@ fn refuse_sharing(program: &mut Program) {
 }
 
 /// Leaves only buffers of the default size, which the limit on descriptors bounds.
-fn refuse_uncounted_memory(program: &mut Program) {
+fn refuse_uncounted_memory(program: &mut BpfProgram) {
     program.always(&[SYS_memfd_create, SYS_vmsplice], Fail(ENOSYS));
     program.always(&[SYS_setsockopt, SYS_sendmsg, SYS_sendmmsg], Fail(EPERM));
     program.when(&[SYS_fcntl], &[Test::equal(1, F_SETPIPE_SZ)], Fail(EPERM));
@@ -115,7 +115,7 @@ fn refuse_uncounted_memory(program: &mut Program) {
     program.when(&[SYS_mmap], &[Test::masked(3, shared, shared)], Ask);
 }
 
-fn confine_processes(program: &mut Program) {
+fn confine_processes(program: &mut BpfProgram) {
     program.always(CLONE_CALLS, Ask);
     program.when(&[SYS_rt_sigaction], &[Test::equal(0, SIGCHLD)], Ask);
     // A run stays one process group, which one signal ends.
@@ -135,7 +135,7 @@ fn confine_processes(program: &mut Program) {
     program.always(&[SYS_move_pages, SYS_migrate_pages], Fail(EPERM));
 }
 
-fn confine_files(program: &mut Program) {
+fn confine_files(program: &mut BpfProgram) {
     program.always(CHMOD_CALLS, Ask);
     let attributes = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr];
     program.always(&attributes, Fail(EOPNOTSUPP));
@@ -152,7 +152,7 @@ fn confine_files(program: &mut Program) {
 }
 
 /// Without read-only mounts and private process numbers, these would reach outside.
-fn make_up_for_namespaces(program: &mut Program) -> io::Result<()> {
+fn make_up_for_namespaces(program: &mut BpfProgram) -> io::Result<()> {
     let owners = with_legacy![SYS_fchown, SYS_fchownat; SYS_chown, SYS_lchown];
     program.always(owners, Fail(EPERM));
     let times = with_legacy![SYS_utimensat; SYS_utime, SYS_utimes, SYS_futimesat];
@@ -174,7 +174,7 @@ fn make_up_for_namespaces(program: &mut Program) -> io::Result<()> {
 }
 
 /// Parts of the kernel that no solution needs, and that have often had holes.
-fn refuse_exotic(program: &mut Program) {
+fn refuse_exotic(program: &mut BpfProgram) {
     let tracing = [SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_seccomp, SYS_syslog];
     program.always(&tracing, Fail(ENOSYS));
     let others = with_legacy![SYS_io_setup, SYS_name_to_handle_at, SYS_quotactl; SYS_modify_ldt];

@@ -14,7 +14,7 @@ use super::filter::{CHMOD_CALLS, CLONE_CALLS, Filter};
 use super::landlock::open_path;
 use super::{checked, procfs};
 use crate::sandbox::Limits;
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 
 const MOST_THREADS: usize = 256;
 /// Threads and processes together, where processes are allowed.
@@ -41,7 +41,7 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(filter: &'a Filter, job: &Job, group: i32, scratch: &'a Path) -> Gate<'a> {
+    pub fn new(filter: &'a Filter, job: &RunSpec, group: i32, scratch: &'a Path) -> Gate<'a> {
         Gate {
             filter,
             limits: job.limits,

@@ -16,7 +16,7 @@ use super::disk::DiskScratch;
 use super::filter::Pass;
 use super::view::{Rule, View, Warm};
 use super::{Overflow, Walls, checked};
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 use crate::sandbox::streams::ensure_room;
 
 type Rights = BitFlags<AccessFs>;
@@ -60,7 +60,7 @@ impl Landlock {
 }
 
 impl Walls for Landlock {
-    fn prepare(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<()> {
+    fn prepare(&mut self, job: &RunSpec, stdin: &File, stdout: &File) -> Result<()> {
         self.grants.select(job, |view| {
             let mut grants = Grants::of(view)?;
             grants.add(Path::new("/dev/null"), READ_WRITE)?;
@@ -104,7 +104,7 @@ impl Walls for Landlock {
         self.pinned = open_path(format!("/proc/{process}")).ok();
     }
 
-    fn overflow(&mut self, job: &Job, processes: &[i32]) -> Option<Overflow> {
+    fn overflow(&mut self, job: &RunSpec, processes: &[i32]) -> Option<Overflow> {
         let overfull = self.scratch.is_overfull(job, processes);
         overfull.then_some(Overflow::Unchecked)
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::procfs;
 use super::spawn::Reaped;
-use crate::sandbox::protocol::{Activity, Job};
+use crate::sandbox::protocol::{Activity, RunSpec};
 use crate::sandbox::{End, Limits};
 
 /// A longer gap between samples means that the helper was held up, and says nothing of the run.
@@ -34,7 +34,7 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(job: &Job, input_size: u64) -> Meter {
+    pub fn new(job: &RunSpec, input_size: u64) -> Meter {
         let now = Instant::now();
         Meter {
             limits: job.limits,

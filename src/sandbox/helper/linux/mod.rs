@@ -24,7 +24,7 @@ use rustix::process::Resource;
 
 use super::stderr::Stderr;
 use super::{Run, Runner, scratch};
-use crate::sandbox::protocol::{Job, Report};
+use crate::sandbox::protocol::{Report, RunSpec};
 use crate::sandbox::{End, Isolation};
 use filter::{Filter, Pass};
 use gate::Gate;
@@ -33,7 +33,7 @@ use spawn::{Child, Spawner};
 /// What keeps a run away from the machine's files.
 trait Walls {
     /// Readies a view of the files and an empty scratch folder.
-    fn prepare(&mut self, job: &Job, stdin: &File, stdout: &File) -> Result<()>;
+    fn prepare(&mut self, job: &RunSpec, stdin: &File, stdout: &File) -> Result<()>;
     /// The scratch folder as the helper sees it.
     fn scratch(&self) -> &Path;
     /// The scratch folder as the program sees it.
@@ -43,7 +43,7 @@ trait Walls {
     /// Called in the helper, just after.
     fn entered(&mut self, _process: i32) {}
     /// Whether the scratch folder has been overfilled. Called on every tick and at the end.
-    fn overflow(&mut self, job: &Job, processes: &[i32]) -> Option<Overflow>;
+    fn overflow(&mut self, job: &RunSpec, processes: &[i32]) -> Option<Overflow>;
     /// Fails if a run may have failed through no fault of its own.
     fn check_blameless(&self) -> Result<()>;
     /// Removes all trace of the run.
@@ -87,7 +87,7 @@ impl Confined {
     /// Takes every step of a run, up to a program that is not there.
     fn rehearse(&mut self) -> Result<()> {
         ensure!(Path::new("/proc/thread-self/children").exists(), "/proc does not list a process's children");
-        let job = Job { argv: vec!["absent".into()], ..Job::default() };
+        let job = RunSpec { argv: vec!["absent".into()], ..RunSpec::default() };
         let null = File::open("/dev/null").context("/dev/null")?;
         self.walls.prepare(&job, &null, &null)?;
         match self.start(&job, &null, &null, &Stderr::new()?) {
@@ -100,7 +100,7 @@ impl Confined {
 
     fn start(
         &mut self,
-        job: &Job,
+        job: &RunSpec,
         stdin: &File,
         stdout: &File,
         stderr: &Stderr,

@@ -15,7 +15,7 @@ use super::root::{HOME, Root};
 use super::view::{View, Warm};
 use super::{Overflow, Walls, checked};
 use crate::sandbox::helper::scratch::Room;
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 
 /// Where roots are built: a folder that every Linux has and that nothing here needs.
 const STAGE: &str = "/proc/fs";
@@ -71,7 +71,7 @@ fn become_process_one() -> Result<()> {
 }
 
 impl Walls for Namespaces {
-    fn prepare(&mut self, job: &Job, _: &File, _: &File) -> Result<()> {
+    fn prepare(&mut self, job: &RunSpec, _: &File, _: &File) -> Result<()> {
         self.roots.select(job, |view| {
             self.roots_built += 1;
             Root::build(PathBuf::from(STAGE).join(self.roots_built.to_string()), view)
@@ -96,7 +96,7 @@ impl Walls for Namespaces {
         Ok(process::chdir(HOME)?)
     }
 
-    fn overflow(&mut self, _: &Job, _: &[i32]) -> Option<Overflow> {
+    fn overflow(&mut self, _: &RunSpec, _: &[i32]) -> Option<Overflow> {
         let room = rustix::fs::statvfs(self.scratch()).ok()?;
         (room.f_bfree == 0 || room.f_ffree == 0).then_some(Overflow::Refused)
     }

@@ -18,7 +18,7 @@ use super::filter::Pass;
 use super::{Walls, checked};
 use crate::sandbox::Limits;
 use crate::sandbox::helper::{self, set_limit};
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 
 /// Descriptors for each process. This also bounds the memory held in pipes and sockets.
 const MOST_OPEN: u64 = 256;
@@ -64,7 +64,7 @@ impl Spawner {
 
     pub fn spawn(
         &mut self,
-        job: &Job,
+        job: &RunSpec,
         streams: [BorrowedFd; 3],
         walls: &dyn Walls,
         pass: Pass,

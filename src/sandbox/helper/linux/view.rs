@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 
-use crate::sandbox::protocol::Job;
+use crate::sandbox::protocol::RunSpec;
 
 /// Programs, libraries and the settings that they read as they start. Not all of `/usr`, because
 /// people keep their own work in `/usr/src` and `/usr/local`.
@@ -63,7 +63,7 @@ pub struct View {
 
 impl View {
     /// The job's single files. They change from test to test, so they are not kept warm.
-    pub fn of_files(job: &Job) -> Result<View> {
+    pub fn of_files(job: &RunSpec) -> Result<View> {
         let mut view = View::default();
         let paths = job.readable.iter().map(Path::new);
         for path in paths.filter(|path| !path.is_dir()) {
@@ -172,7 +172,7 @@ impl<T> Warm<T> {
     }
 
     /// Makes the job's view the current one, building it if need be.
-    pub fn select(&mut self, job: &Job, build: impl FnOnce(&View) -> Result<T>) -> Result<()> {
+    pub fn select(&mut self, job: &RunSpec, build: impl FnOnce(&View) -> Result<T>) -> Result<()> {
         if !job.hidden.is_empty() {
             self.hidden.extend(job.hidden.iter().map(PathBuf::from));
             self.built.clear();

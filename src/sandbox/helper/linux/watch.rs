@@ -14,7 +14,7 @@ use super::spawn::Child;
 use super::{Overflow, Walls, procfs};
 use crate::sandbox::helper::stderr::Stderr;
 use crate::sandbox::helper::{self, TICK};
-use crate::sandbox::protocol::{Job, Report};
+use crate::sandbox::protocol::{Report, RunSpec};
 use crate::sandbox::{End, streams};
 
 /// After a trickle on standard error the helper looks away for this long. Waking it for every
@@ -23,7 +23,7 @@ const STDERR_REST: Duration = Duration::from_millis(1);
 const TRICKLE: usize = 16 << 10;
 
 pub struct Watch<'a> {
-    pub job: &'a Job,
+    pub job: &'a RunSpec,
     pub judge: &'a UnixStream,
     /// None in a conversation, where the judge counts the output.
     pub stdout: Option<File>,
