@@ -50,7 +50,12 @@ fn try_exercise(exercise: &Path) -> (&'static str, Option<String>) {
         "java" => ("junit", &[][..], ""),
         "cpp" => (
             "catch2",
-            &["test/catch.hpp", "test/tests-main.cpp"][..],
+            &[
+                "test/catch.hpp",
+                "test/catch_amalgamated.hpp",
+                "test/catch_amalgamated.cpp",
+                "test/tests-main.cpp",
+            ][..],
             "[build.cpp]\nflags = ['-DEXERCISM_RUN_ALL_TESTS']",
         ),
         _ => ("cargo", &["Cargo.toml"][..], ""),

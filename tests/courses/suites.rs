@@ -201,3 +201,20 @@ fn a_suite_that_fails_its_solution_is_broken_and_mutants_find_a_weak_one() {
     desk.edit("p/problem.toml", "[suite]", "[suite]\nexclude = ['*large']");
     desk.minos(&["judge", "p", "a.py"]).exits(0);
 }
+
+#[test]
+fn a_case_that_scores_itself_earns_that_share() {
+    // The attributes that Gradescope's `@partial_credit` sets.
+    let suite = "import unittest\nfrom calc import add\nclass T(unittest.TestCase):\n def test_part(self):\n  \
+                 T.test_part.__score__ = add(4, 4)\n test_part.__weight__ = 8\n";
+    for framework in ["unittest", "pytest"] {
+        let Some(desk) = with_framework(framework, "python3") else { return };
+        std::fs::remove_dir_all(desk.path("p/suite")).unwrap();
+        desk.write("p/suite/test_part.py", suite);
+        desk.write("p/problem.toml", format!("title = 'Part'\n[suite]\nframework = '{framework}'\n"));
+        for (result, verdict, score) in [(8, "AC", 100), (2, "WA", 25), (0, "WA", 0), (-3, "WA", 0)] {
+            let judgement = judge(&desk, &[("calc.py", &format!("def add(a, b): return {result}"))]);
+            assert!(judgement["verdict"] == verdict && judgement["score"] == score, "{judgement:#}");
+        }
+    }
+}

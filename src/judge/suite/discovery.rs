@@ -12,6 +12,7 @@ use crate::files::stamp::Stamps;
 use crate::files::{self, GIB, atomic, text};
 use crate::judge::snapshot::copy;
 use crate::judge::{Event, Events, Programs, examine, submission_of};
+use crate::language::suite::is_framework_source;
 use crate::language::{self, Build, Executable, Program, lexer};
 use crate::problem::{MOST_TESTS, Problem, Solution, Suite, SuiteCase, TimeLimit, Verdict};
 
@@ -105,8 +106,7 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
 
     let family = languages.get(&program.language)?.family;
     let code_of = |files: &mut dyn Iterator<Item = &language::SourceFile>| -> String {
-        let sources =
-            files.filter(|file| languages.is_source(&file.name) && !file.name.ends_with("catch.hpp"));
+        let sources = files.filter(|file| languages.is_source(&file.name) && !is_framework_source(file));
         sources.map(|file| lexer::code_only(&text::decode(&file.bytes), family) + "\n").collect()
     };
     let own = code_of(&mut program.files.iter().filter(|file| !program.provided.contains(&file.name)));

@@ -191,7 +191,7 @@ fn judge_pairing(
 fn test_result(test: &Test, case: &CaseResult, executable: &Executable) -> TestResult {
     let (passed, trace) = (case.verdict == Verdict::Ac, case.trace.as_bytes());
     TestResult {
-        score: if passed { test.points } else { 0.0 },
+        score: case.share * test.points,
         cpu_ms: case.cpu_ms,
         wall_ms: case.cpu_ms,
         memory_kib: case.memory_kib,

@@ -9,6 +9,7 @@
 //! | `load PREFIX` | the cases whose names begin so are being loaded |
 //! | `start NAME` | this case begins |
 //! | `pass`, `fail`, `error` or `skip`, then `NAME MILLISECONDS MESSAGE TRACE` | it has ended |
+//! | `part=SHARE`, then the same | it has ended, and earns this share of its points |
 
 use quick_xml::events::{BytesStart, Event};
 
@@ -17,6 +18,8 @@ use crate::problem::SuiteCase;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Status {
     Pass,
+    /// The case gave itself this share of its points, which is less than all.
+    Part(f64),
     /// An assertion failed.
     Fail,
     #[default]
@@ -61,6 +64,11 @@ impl Report {
                 "fail" => Status::Fail,
                 "error" => Status::Error,
                 "skip" => Status::Skip,
+                other if let Some(share) = other.strip_prefix("part=") => share
+                    .parse()
+                    .ok()
+                    .filter(|it| (0.0..1.0).contains(it))
+                    .map_or(Status::Error, Status::Part),
                 other => {
                     match other {
                         "ready" => report.is_ready = true,

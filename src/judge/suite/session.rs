@@ -22,6 +22,8 @@ const TRACE_CHARACTERS: usize = 8000;
 #[derive(Clone)]
 pub struct CaseResult {
     pub verdict: Verdict,
+    /// How much of its points it earns.
+    pub share: f64,
     pub was_skipped: bool,
     pub message: String,
     pub trace: String,
@@ -297,13 +299,15 @@ impl Session<'_> {
             let (verdict, message) = match status {
                 Status::Pass => (Verdict::Ac, String::new()),
                 Status::Skip => (Verdict::Wa, "the case was skipped, which earns nothing".into()),
-                Status::Fail => (Verdict::Wa, summary()),
+                Status::Fail | Status::Part(_) => (Verdict::Wa, summary()),
                 Status::Error if self.executable.ran_out_of_memory(trace.as_bytes()) => {
                     (Verdict::Mle, run::describe(End::MemoryLimit, &self.limits()))
                 }
                 Status::Error => (Verdict::Rte, summary()),
             };
-            let usual = self.unreported(outcome);
+            let share =
+                if let Status::Part(share) = status { share } else { f64::from(status == Status::Pass) };
+            let usual = CaseResult { share, ..self.unreported(outcome) };
             let (trace, cpu_ms) =
                 (text::shorten(&trace, TRACE_CHARACTERS), milliseconds.unwrap_or(usual.cpu_ms));
             results.insert(
@@ -322,6 +326,14 @@ impl Session<'_> {
         }
         let trace = text::shorten(&text::decode(&outcome.stderr), TRACE_CHARACTERS);
         let cpu_ms = (outcome.cpu.as_secs_f64() * 1e5).round() / 100.0;
-        CaseResult { verdict, was_skipped: false, message, trace, cpu_ms, memory_kib: outcome.memory / KIB }
+        CaseResult {
+            verdict,
+            share: 0.0,
+            was_skipped: false,
+            message,
+            trace,
+            cpu_ms,
+            memory_kib: outcome.memory / KIB,
+        }
     }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::{Framework, harness, holds};
+use super::{Framework, base_name, harness, holds, is_framework_source};
 use crate::files::text;
 use crate::language::{Family, Program, SourceFile, lexer};
 
 const CPP_ENDINGS: [&str; 4] = [".cpp", ".cc", ".cxx", ".c"];
 
 pub fn join_c(program: &mut Program, suite: &[SourceFile], framework: &Framework) {
-    let catch = suite.iter().find(|file| file.name.ends_with("catch.hpp"));
-    for file in program.files.iter_mut().filter(|file| suite.contains(file)) {
+    for file in program.files.iter_mut().filter(|file| suite.contains(file) && !is_framework_source(file)) {
         let is_own_runner = holds(file, "CATCH_CONFIG_RUNNER") && !holds(file, "TEST_CASE");
         if CPP_ENDINGS.iter().any(|ending| file.name.ends_with(ending)) && !is_own_runner {
             // The harness has the `main`, and Catch2's own code.
@@ -27,7 +26,9 @@ pub fn join_c(program: &mut Program, suite: &[SourceFile], framework: &Framework
     }
 
     let mut files = vec![harness(&framework.harness), harness("report.hpp")];
-    files.extend(catch.map(|file| SourceFile::new(".minos/catch.hpp", &*file.bytes)));
+    let framework_sources = suite.iter().filter(|file| is_framework_source(file));
+    files
+        .extend(framework_sources.map(|it| SourceFile::new(format!(".minos/{}", base_name(it)), &*it.bytes)));
     let compile = ["{compiler}", "-O0", "-w", "-c", "{sources}", "-o", "{output}"].map(String::from);
     let (language, units) = (program.language.clone(), vec![files[0].name.clone()]);
     let support = Program { language, files, units, compile: Some(compile.into()), ..Program::default() };

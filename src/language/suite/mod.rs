@@ -34,7 +34,7 @@ pub struct Framework {
     install: String,
     harness: String,
     ignore: Vec<String>,
-    marker: Option<String>,
+    markers: Vec<String>,
     when: String,
     jars: Vec<String>,
     flags: Vec<String>,
@@ -99,12 +99,11 @@ impl Framework {
 
     /// Whether a student's file is a test or a setting of this framework.
     pub fn ignores(&self, file: &SourceFile) -> bool {
-        let file_name = file.name.rsplit('/').next().unwrap_or_default();
         let matches = |pattern: &String| {
             let glob = Glob::new(pattern).expect("the embedded patterns are valid").compile_matcher();
-            glob.is_match(if pattern.contains('/') { &file.name } else { file_name })
+            glob.is_match(if pattern.contains('/') { &file.name } else { base_name(file) })
         };
-        self.ignore.iter().any(matches) || self.marker.as_ref().is_some_and(|marker| holds(file, marker))
+        self.ignore.iter().any(matches) || self.markers.iter().any(|marker| holds(file, marker))
     }
 
     /// The program with these files of a suite, and with the harness as its entry point.
@@ -166,7 +165,7 @@ impl Framework {
         let name = format!("Probe.{}", language.extensions[0]);
         let files = vec![SourceFile::new(&name, self.probe.as_str())];
         let probe = Program { language: language.id.clone(), files, ..Program::default() };
-        let is_part = |file: &&SourceFile| file.name.ends_with(".jar") || file.name.ends_with("catch.hpp");
+        let is_part = |file: &&SourceFile| file.name.ends_with(".jar") || is_framework_source(file);
         let probe = self.join(&probe, &Vec::from_iter(suite.iter().filter(is_part).cloned()), languages)?;
         let (units, compile) = (vec![name], Some(self.probe_with.clone()));
         match builder.build(&Program { units, compile, support: None, libraries: Vec::new(), ..probe })? {
@@ -177,6 +176,15 @@ impl Framework {
             }
         }
     }
+}
+
+/// Whether a file in a suite is Catch2's own, which courses keep beside their tests.
+pub fn is_framework_source(file: &SourceFile) -> bool {
+    matches!(base_name(file), "catch.hpp" | "catch_amalgamated.hpp" | "catch_amalgamated.cpp")
+}
+
+fn base_name(file: &SourceFile) -> &str {
+    file.name.rsplit('/').next().unwrap_or_default()
 }
 
 impl Program {

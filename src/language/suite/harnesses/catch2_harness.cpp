@@ -4,7 +4,10 @@
 #define CATCH_CONFIG_ENABLE_BENCHMARKING
 // A crash is left to the judge, which names its cause.
 #define CATCH_CONFIG_NO_POSIX_SIGNALS
-#if __has_include("catch.hpp")
+#if __has_include("catch_amalgamated.cpp")
+#define CATCH_AMALGAMATED_CUSTOM_MAIN
+#include "catch_amalgamated.cpp"
+#elif __has_include("catch.hpp")
 #include "catch.hpp"
 #else
 #include <catch2/catch.hpp>
@@ -17,10 +20,20 @@ namespace {
 std::string trace;
 int cases_run = 0;
 
-struct Listener : Catch::TestEventListenerBase {
-    using TestEventListenerBase::TestEventListenerBase;
+#if CATCH_VERSION_MAJOR >= 3
+using ListenerBase = Catch::EventListenerBase;
+using Handled = void;
+const Catch::TestCaseInfo &info_of(const Catch::TestCaseHandle &test) { return test.getTestCaseInfo(); }
+#else
+using ListenerBase = Catch::TestEventListenerBase;
+using Handled = bool;
+const Catch::TestCaseInfo &info_of(const Catch::TestCase &test) { return test; }
+#endif
 
-    bool assertionEnded(const Catch::AssertionStats &stats) override {
+struct Listener : ListenerBase {
+    using ListenerBase::ListenerBase;
+
+    Handled assertionEnded(const Catch::AssertionStats &stats) override {
         const Catch::AssertionResult &result = stats.assertionResult;
         if (!result.isOk()) {
             const Catch::SourceLineInfo place = result.getSourceInfo();
@@ -30,12 +43,12 @@ struct Listener : Catch::TestEventListenerBase {
                 trace += "  " + info.message + "\n";
             }
         }
-        return true;
+        return static_cast<Handled>(true);
     }
 
     void testCaseEnded(const Catch::TestCaseStats &stats) override {
         ++cases_run;
-        TestEventListenerBase::testCaseEnded(stats);
+        ListenerBase::testCaseEnded(stats);
     }
 };
 
@@ -57,7 +70,8 @@ int main(int count, char **arguments) {
     const minos::Report report(count, arguments);
     Catch::Session session;
     if (report.is_listing) {
-        for (const Catch::TestCase &test : Catch::getAllTestCasesSorted(session.config())) {
+        for (const auto &registered : Catch::getAllTestCasesSorted(session.config())) {
+            const Catch::TestCaseInfo &test = info_of(registered);
             if (report.run_disabled || !test.isHidden()) {
                 report.write({"case", test.name, test.lineInfo.file});
             }

@@ -23,6 +23,10 @@ def describe(failure: Any) -> tuple[str, str, str]:
 class Plugin:
     def __init__(self) -> None:
         self.outcome = ("", "", "")
+        self.method = None
+
+    def pytest_runtest_call(self, item: Any) -> None:
+        self.method = getattr(item, "obj", None)
 
     def pytest_collectstart(self, collector: Any) -> None:
         if isinstance(collector, pytest.Module):
@@ -45,6 +49,7 @@ class Plugin:
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.outcome = ("", "", "")
+        self.method = None
         minos.start(nodeid)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
@@ -58,7 +63,8 @@ class Plugin:
             self.outcome = ("pass", "", "")
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        minos.finish(self.outcome[0] or "error", nodeid, *self.outcome[1:])
+        status, message, trace = minos.scored(self.outcome, self.method)
+        minos.finish(status or "error", nodeid, message, trace)
 
 
 def is_test(file: str) -> bool:

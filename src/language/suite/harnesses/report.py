@@ -38,6 +38,16 @@ def finish(status: str, case: str, message: str, trace: str) -> None:
     write(status, case, f"{milliseconds:.2f}", message, trace[-LONGEST_FIELD:].replace(ROOT + "/", ""))
 
 
+def scored(outcome: tuple[str, str, str], method: object) -> tuple[str, str, str]:
+    """Under Gradescope's `@partial_credit`, the score that a case gave itself stands, pass or fail."""
+    score, weight = getattr(method, "__score__", None), getattr(method, "__weight__", 0)
+    if score is None or weight <= 0:
+        return outcome
+    if score >= weight:
+        return "pass", "", ""
+    return f"part={max(0.0, score / weight)}", f"the case scored {score:g} of {weight:g}", outcome[2]
+
+
 def enter_submission() -> None:
     """Call this once the framework is loaded, so that no file of the student's can stand in for it."""
     write("ready")

@@ -34,7 +34,7 @@ class Result(unittest.TestResult):
 
     def stopTest(self, test: unittest.TestCase) -> None:
         if id(test) in self.waiting:
-            status, message, trace = self.outcome
+            status, message, trace = report.scored(self.outcome, getattr(test, test._testMethodName, None))
             report.finish(status or "error", self.waiting.pop(id(test)), message, trace)
 
     def addSuccess(self, test: unittest.TestCase) -> None:
