@@ -165,7 +165,7 @@ fn a_refusal_comes_back_as_such_and_a_large_result_comes_back_whole() {
     }
     let desk = cup("");
     desk.write_all(&[
-        ("short/problem.yaml", "name: Short\nlimits:\n  code: 1\n"),
+        ("short/problem.yaml", "name: Short\n"),
         ("short/.timelimit", "5\n"),
         ("short/data/secret/1.in", "1\n"),
         ("short/data/secret/1.ans", "1\n"),
@@ -177,7 +177,13 @@ fn a_refusal_comes_back_as_such_and_a_large_result_comes_back_whole() {
     let nats = Nats::start_with(&desk, &["-js", "-c", "small.conf"]);
     let (server, _worker) = (nats.serve(&desk), nats.worker(&desk, "far", 1));
     let (ana, jury) = (server.user("ana"), server.user("jury"));
-    let long = judged(&ana, &jury, "A", &ECHO.repeat(100));
+    // The server refuses what is too long at once, so only a rejudge brings a worker such a source.
+    let id = ana.submit("A", &ECHO.repeat(100));
+    jury.verdict(&id);
+    desk.write("short/problem.yaml", "name: Short\nlimits:\n  code: 1\n");
+    jury.post("/admin/problems/short/reload", &[]).is(303);
+    jury.post(&format!("{}/apply", jury.rejudge("problem", "short")), &[]).is(303);
+    let long = gist(jury.api(&format!("submissions/{id}/result")));
     assert!(
         long["verdict"] == "CE" && long["compile_log"].as_str().unwrap().contains("shorten it"),
         "{long}"

@@ -100,9 +100,8 @@ fn the_checker_reads_what_the_interactor_wrote() {
 }
 
 #[test]
-fn named_files_and_paths_that_leave_are_refused() {
+fn paths_that_leave_are_refused() {
     for (from, to, said) in [
-        ("input-file=\"\"", "input-file=\"input.txt\"", "input-file"),
         ("files/check.py", "../check.py", "leaves the package"),
         ("<input-path-pattern>tests", "<input-path-pattern>/tests", "leaves the package"),
     ] {
