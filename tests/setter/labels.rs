@@ -44,7 +44,7 @@ fn each_solution_is_held_to_its_label() {
     assert_eq!(three["score"], 0);
     desk.minos(&["verify", "sum", "--only", "labels"])
         .says("solution               sample  secret  points")
-        .says("wrong_answer/three.py  AC      WA          50")
+        .says("wrong_answer/three.py  AC      WA           0")
         .says("skipped accepted/other.hs: its language is unknown")
         .says("wrong_answer/right.py: is accepted, where its label says WA");
 }

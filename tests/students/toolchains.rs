@@ -13,14 +13,14 @@ fn doctor(teacher: &Teacher) -> Value {
 }
 
 fn every_language_works(level: &str) {
-    needs!("gcc", "g++", "rustc", "javac", "kotlinc", "python3", "pypy3", "node", "go");
+    needs!("gcc", "g++", "rustc", "javac", "kotlinc", "python3", "pypy3", "node", "go", "mcs", "fpc", "ruby");
     let report = doctor(&Teacher::new().with_own_cache().with_variable("MINOS_ISOLATION", level));
     if report["isolation"].is_null() {
         return crate::common::skip(&format!("the {level} level does not work here"));
     }
     assert_eq!(report["isolation"], level);
     let languages = report["languages"].as_array().unwrap();
-    assert_eq!(languages.len(), 9);
+    assert_eq!(languages.len(), 12);
     for language in languages {
         assert_eq!(language["status"], "ok", "{language}");
         assert!(language["version"].as_str().unwrap().contains(char::is_numeric), "{language}");
