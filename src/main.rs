@@ -9,6 +9,7 @@ mod contest;
 #[path = "../tests/common/damage.rs"]
 mod damage;
 mod files;
+mod grammar;
 mod judge;
 mod language;
 mod problem;

@@ -67,7 +67,8 @@ impl<'a> TestSet<'a> {
             let first: &str = first_with.entry(made.input_hash.clone()).or_insert(made.test.name.as_str());
             (first != made.test.name).then_some((made.test.name.as_str(), first))
         };
-        self.tests.iter().filter_map(twin_of).collect()
+        // Each group is to have the edge cases, whatever the others hold.
+        self.tests.iter().filter(|made| !made.test.is_chosen()).filter_map(twin_of).collect()
     }
 
     pub fn count(&self) -> usize {

@@ -15,8 +15,10 @@ static WITH_MODEL: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/author/templates/
 
 /// `streams` has a generator, a validator, a solver and a checker. `model` has one Rust file that stands for them
 /// all. `suite` is `unittest`. The others are in `templates/kinds.toml`.
-pub const KINDS: [&str; 15] = [
+pub const KINDS: [&str; 17] = [
     "streams",
+    "described",
+    "function",
     "model",
     "interactive",
     "files",

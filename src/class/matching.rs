@@ -113,7 +113,7 @@ fn spells(words: &[String], name: &str) -> bool {
 }
 
 fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    crate::files::last_part(path)
 }
 
 fn is_side_file(path: &str) -> bool {

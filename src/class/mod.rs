@@ -4,6 +4,7 @@
 //! judges what has changed, works out the grades and writes the grading folder.
 
 pub mod assignment;
+mod audit;
 mod credit;
 mod dates;
 mod enrol;
@@ -38,7 +39,7 @@ pub use self::grade::{Grade, Move, Status, points};
 use self::intake::{Intake, Platform};
 use self::member::{Concern, Member};
 use self::roster::Roster;
-pub use self::run::{Changes, Progress, Settings, Summary, run};
+pub use self::run::{Changes, Progress, Settings, Summary, audit, run};
 use self::upload::Upload;
 use crate::files::text;
 use crate::language::Languages;

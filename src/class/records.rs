@@ -24,6 +24,18 @@ pub struct Record {
     /// Whether the tests that ran out of time have been run again, alone.
     pub repeated: bool,
     pub search: Option<Search>,
+    #[serde(default)]
+    pub audit: Audited,
+}
+
+/// What is known of a program that passed every test. Students see none of it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Audited {
+    pub found: Option<Counterexample>,
+    /// The class's `--budget` when it was searched; zero if it was not.
+    pub budget: Duration,
+    /// Whether it fails, for each input that another program failed on.
+    pub fails_on: std::collections::BTreeMap<String, bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,20 +59,12 @@ impl Record {
         let is_code =
             |name: &str| language.owns(name) || [".c", ".h", ".hpp"].iter().any(|end| name.ends_with(end));
         let mut room = SHOWN_SOURCE;
-        let source = program
-            .files
-            .iter()
-            .filter(|file| {
-                is_code(&file.name)
-                    && !file.name.starts_with(".minos/")
-                    && !program.provided.contains(&file.name)
-            })
-            .map(|file| {
-                let text = crate::files::text::shorten(&String::from_utf8_lossy(&file.bytes), room);
-                room = room.saturating_sub(text.len());
-                Listing { name: file.name.clone(), text }
-            });
-        Self { judgement, source: source.collect(), repeated: false, search: None }
+        let source = program.own_files().filter(|(built, ..)| is_code(built)).map(|(_, name, bytes)| {
+            let text = crate::files::text::shorten(&String::from_utf8_lossy(bytes), room);
+            room = room.saturating_sub(text.len());
+            Listing { name: name.into(), text }
+        });
+        Self { judgement, source: source.collect(), repeated: false, search: None, audit: Audited::default() }
     }
 
     /// The search that a page may use: none that started from hidden tests, unless those are shown.

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,10 +10,12 @@ use super::grade::{self, PartResult};
 use super::judging::Grader;
 use super::output::{Folder, Output, Written};
 use super::plan::{Candidate, MemberPlan};
+use super::records::Records;
 use super::spool::Spool;
 use super::{Class, Grade, Move, Status};
 use crate::base::parallel::map_in_parallel;
 use crate::judge::Snapshot;
+use crate::judge::shrink::audit::Audit;
 use crate::judge::{Event, shrink};
 use crate::queue::Queue;
 
@@ -48,6 +50,8 @@ pub struct Summary {
     pub reused: usize,
     pub shrunk: usize,
     pub unshrunk: usize,
+    /// For each problem that has any, how many students pass with a wrong program, and the command that catches them.
+    pub wrong_anyway: Vec<(usize, String)>,
     /// Each file worth opening, with what it is for.
     pub files: Vec<Written>,
 }
@@ -80,7 +84,9 @@ pub fn run(
         let name = &problem.problem().name;
         let remedy = match problem.problem().kind.suite() {
             Some(_) => "make a group of cases `public`, in a file of its own",
-            None => "put some in tests/sample/, list generator calls under [stress]",
+            None => {
+                "put some in tests/sample/, describe the input under [input], list generator calls under [stress]"
+            }
         };
         progress(Progress::Warning(format!(
             "{name} has no public test, so feedback cannot show a failure; {remedy}, or give --show-hidden"
@@ -113,16 +119,27 @@ pub fn run(
     let fresh_ids: HashSet<&str> = fresh.iter().map(|grade| &*grade.id).collect();
     let to_write = || grades.iter().filter(|grade| fresh_ids.contains(&*grade.id));
     // All is written before shrinking, which may be cut short, and again with what it found.
-    let write_feedback = |changed: Vec<&Grade>| -> Result<Vec<Written>> {
+    let write_feedback = |changed: Vec<&Grade>, audits: &[Audit]| -> Result<Vec<Written>> {
         output.write_pages(&changed)?;
-        Ok([vec![output.write_overview(&changes)?], gradebooks.clone(), output.pack_feedback()?].concat())
+        let overview = vec![output.write_overview(&changes, audits)?];
+        Ok([overview, gradebooks.clone(), output.pack_feedback()?, output.write_new_tests(audits)?].concat())
     };
-    let mut files = write_feedback(to_write().collect())?;
+    write_feedback(to_write().collect(), &[])?;
+    let start = Instant::now();
     let shrunk = grader.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
     let was_searched = |record: &String| shrunk.found.contains(record) || shrunk.fruitless.contains(record);
-    if !shrunk.found.is_empty() || !shrunk.fruitless.is_empty() {
-        files = write_feedback(to_write().filter(|grade| grade.records().any(was_searched)).collect())?;
-    }
+    write_feedback(to_write().filter(|grade| grade.records().any(was_searched)).collect(), &[])?;
+    let audits = grader.audit(
+        &judged.jobs,
+        &fresh,
+        settings.shrink,
+        settings.shrink.saturating_sub(start.elapsed()),
+    )?;
+    let files = write_feedback(Vec::new(), &audits)?;
+    let advice = |(task, audit): (usize, &Audit)| {
+        Some((audit.wrong.iter().map(|it| it.students.len()).sum(), output.command_to_add(task, audit)?))
+    };
+    let wrong_anyway = audits.iter().enumerate().filter_map(advice).collect();
     if !regrade {
         output.remove_stale(&files);
     }
@@ -133,9 +150,34 @@ pub fn run(
         judged: judged.fresh,
         reused,
         shrunk: shrunk.found.len(),
-        unshrunk: shrunk.left,
+        unshrunk: shrunk.left
+            + if settings.shrink.is_zero() { 0 } else { audits.iter().map(|audit| audit.unsearched).sum() },
+        wrong_anyway,
         files,
     })
+}
+
+/// Judges a class on its one problem and searches the programs that pass, with no grading folder.
+pub fn audit(
+    class: &Class,
+    queue: &Queue,
+    problem: &Snapshot,
+    settings: &Settings,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Audit> {
+    let (judge, records, jobs) = (queue.judge(), &Records(settings.out.to_owned()), settings.jobs);
+    let spool = Spool(judge.cache().temporary_file()?.into());
+    let grader =
+        Grader { class, judge, queue, problems: vec![problem.clone()], spool, records, jobs, progress };
+    let members = class.chosen(&[]);
+    let plans =
+        map_in_parallel(&members, jobs, |member| class.plan(member, judge.languages(), Some(&grader)));
+    let judged = grader.judge_all(&plans, false)?;
+    let grade = |plan: &MemberPlan| {
+        Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it))
+    };
+    let grades = Vec::from_iter(plans.iter().map(grade));
+    Ok(grader.audit(&judged.jobs, &grades, settings.shrink, settings.shrink)?.pop().unwrap_or_default())
 }
 
 fn prepare(

@@ -127,8 +127,19 @@ pub fn summary(summary: &Summary) -> String {
         (summary.shrunk > 0)
             .then(|| format!("Found a small failing input for {}.", count(summary.shrunk, "program"))),
     );
+    for (students, command) in &summary.wrong_anyway {
+        let who = count(*students, "student");
+        lines.push(paint(
+            WARN,
+            &format!("{who} passed every test with a wrong program. No grade has changed."),
+        ));
+        lines.push(format!(
+            "To add tests that catch them, run this, and then grade again:\n  {}",
+            printable_line(command)
+        ));
+    }
     lines.extend((summary.unshrunk > 0).then(|| {
-        format!("The time for shrinking ran out with {} to go; the same command goes on.", summary.unshrunk)
+        format!("The time for searching ran out with {} to go; the same command goes on.", summary.unshrunk)
     }));
     lines.push("\nOpen the overview first:".into());
     let paths: Vec<String> =

@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.problem.load()?;
     let chosen = choose(&problem, args.translation.as_deref())?;
-    let text = chosen.map(statement::text).transpose()?.unwrap_or_default();
+    let text = chosen.map_or_else(|| statement::section_text(&problem.limits_section), statement::text)?;
     let has_samples =
         chosen.is_some_and(|it| statement::html(it, &str::to_owned).is_ok_and(|page| page.has_samples));
     let judge = args.sandboxing.judge()?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::flags::{self, Jobs, ProblemArg, Sandboxing, Seed, SourceArgs};
 use super::progress::Progress;
 use super::{Status, output};
-use crate::author::save::{self, Saved};
+use crate::author::save::{Destination, Saved};
 use crate::base::Blame;
 use crate::files::text;
 use crate::judge::shrink::{self, Counterexample, Findings, Search};
@@ -34,7 +34,7 @@ pub struct Args {
     /// Add the failing input to the problem as a test
     #[arg(long)]
     save: bool,
-    /// The group that --save adds to [default: the last]
+    /// The group that --save adds to [default: the first whose bounds the input meets]
     #[arg(long, value_name = "NAME", requires = "save")]
     group: Option<String>,
     /// Neither use nor show hidden tests, so that the result may go to a student
@@ -91,7 +91,7 @@ struct JsonCase<'a> {
 
 pub fn run(args: Args) -> Result<Status> {
     let problem = args.seed.load(&args.problem.problem)?;
-    let group = args.save.then(|| save::group_for(&problem, args.group.as_deref()).cloned()).transpose()?;
+    let destination = args.save.then(|| Destination::new(&problem, args.group.as_deref())).transpose()?;
     let submission = args.source.read()?;
     let judge = args.sandboxing.judge()?;
     judge.hide(&args.source.source);
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> Result<Status> {
         Ok(SearchEnd::Searched(problem, findings)) => {
             report(&args, &problem.programs, &findings)?;
             let Some(found) = &findings.counterexample else { return Ok(Status::Success) };
-            match group.map(|group| save::add_test(&problem, &group, "stress", &found.input)).transpose()? {
+            match destination.map(|it| it.add(&problem, "stress", &found.input)).transpose()? {
                 Some(Saved::As(name)) => output::note(&format!("saved as test {name}")),
                 Some(Saved::Already(name)) => output::note(&format!("not saved: test {name} has this input")),
                 None => {}
@@ -177,7 +177,7 @@ fn report(args: &Args, programs: &Programs, findings: &Findings) -> Result<()> {
         })?;
     } else {
         let scene = found.and_then(|found| programs.model().scene(&found.result));
-        output::print(&terminal::findings(findings, programs.problem.model.is_some(), scene.as_deref()))?;
+        output::print(&terminal::findings(findings, shrink::can_shrink(programs), scene.as_deref()))?;
     }
     if found.is_none() && untried_tests > 0 {
         let tests = text::count(untried_tests, "test");

@@ -10,10 +10,14 @@ use serde::Serialize;
 use super::flags::{self, Jobs, Sandboxing, Seed};
 use super::progress::Progress;
 use super::{Status, output};
+use crate::author::Step;
+use crate::author::save::Destination;
 use crate::author::verify::{self, CheckName, Checklist, Report, terminal};
-use crate::author::{Step, save};
-use crate::judge::Judge;
+use crate::class::assignment::Assignment;
+use crate::class::{self, Class};
+use crate::judge::{Judge, Snapshot};
 use crate::problem::Problem;
+use crate::queue::Queue;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,13 +33,16 @@ pub struct Args {
     /// Also judge slightly changed copies of the accepted solutions, and report those that pass
     #[arg(long)]
     mutants: bool,
-    /// The time for each problem's mutants
+    /// Also judge a class's submissions, and report the programs that pass but are wrong
+    #[arg(long, value_name = "SUBMISSIONS")]
+    against: Option<PathBuf>,
+    /// The time for each problem's mutants, and for searching the class
     #[arg(long, value_name = "TIME", default_value = "1m", value_parser = flags::budget)]
     budget: Duration,
-    /// Add each input that kills a surviving mutant to the problem's tests
+    /// Add tests that catch the wrong mutants and students
     #[arg(long, conflicts_with = "seed")]
     save: bool,
-    /// The group that --save adds to [default: the last]
+    /// The group that --save adds to [default: the first whose bounds the input meets]
     #[arg(long, value_name = "NAME", requires = "save")]
     group: Option<String>,
     #[command(flatten)]
@@ -53,7 +60,12 @@ struct Reports {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    ensure!(!args.save || checks(&args).contains(&CheckName::Mutants), "--save needs --mutants; give both");
+    let can_save = checks(&args).contains(&CheckName::Mutants) || args.against.is_some();
+    ensure!(!args.save || can_save, "--save needs --mutants or --against; give one of them too");
+    ensure!(
+        args.against.is_none() || args.problems.len() == 1,
+        "--against is for one problem at a time; name only one"
+    );
     let judge = args.sandboxing.judge()?;
     let (mut status, mut reports) = (Status::Success, Vec::new());
     for path in &args.problems {
@@ -74,7 +86,18 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn verified(args: &Args, judge: &Judge, problem: Problem, is_first: bool) -> Result<Report> {
-    let save_to = args.save.then(|| save::group_for(&problem, args.group.as_deref()).cloned()).transpose()?;
+    let save_to = args.save.then(|| Destination::new(&problem, args.group.as_deref())).transpose()?;
+    let open = |path: &PathBuf| {
+        judge.hide(path);
+        Class::open(
+            path,
+            None,
+            Assignment::load(None, &args.problems, judge.languages())?,
+            None,
+            judge.languages(),
+        )
+    };
+    let class = args.against.as_ref().map(open).transpose()?;
     let progress = Progress::new();
     let follow = |step: Step| match step {
         Step::Judging(event) => progress.follow(event),
@@ -82,7 +105,19 @@ fn verified(args: &Args, judge: &Judge, problem: Problem, is_first: bool) -> Res
         Step::Counting(what, total) => progress.counting(what, total),
         Step::Done => progress.step(),
     };
+    let audit = |snapshot: &Snapshot| {
+        let Some(class) = &class else { return Ok(Default::default()) };
+        let (records, jobs) = (judge.cache().scratch()?, args.jobs.count());
+        let settings = class::Settings { out: records.path(), only: Vec::new(), jobs, shrink: args.budget };
+        class::audit(class, &Queue::open(judge.clone(), jobs, None)?, snapshot, &settings, &|step| match step
+        {
+            class::Progress::Stage(what, steps) => progress.counting(what, steps),
+            class::Progress::Warning(warning) => progress.aside(|| output::warning(&warning)),
+            _ => progress.step(),
+        })
+    };
     let plan = Checklist {
+        against: class.is_some().then_some(&audit),
         checks: &checks(args),
         jobs: args.jobs.count(),
         budget: args.budget,
@@ -101,6 +136,7 @@ fn checks(args: &Args) -> Vec<CheckName> {
     let is_wanted = |name: &CheckName| match name {
         _ if args.only.contains(name) => true,
         CheckName::Mutants => args.mutants,
+        CheckName::Class => args.against.is_some(),
         _ => args.only.is_empty(),
     };
     CheckName::value_variants().iter().copied().filter(is_wanted).collect()

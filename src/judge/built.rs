@@ -54,6 +54,8 @@ type Slot = OnceLock<Result<Built, String>>;
 pub struct Builds {
     slots: Mutex<HashMap<JuryProgram, Arc<Slot>>>,
     needed: OnceLock<Needed>,
+    /// The solver's answers, by the hash of their input.
+    pub(super) answers: Mutex<HashMap<String, super::Data>>,
 }
 
 impl Programs {
@@ -92,7 +94,11 @@ impl Programs {
             {
                 return Ok(Built::Compiled(executable));
             }
-            match self.judge.builder.build(&languages.examine(&submission)?)? {
+            let is_function = Some(program) == self.problem.solver.as_ref() && !self.problem.functions().is_empty();
+// The solver need not be in a language that students may use.
+let for_solver = || crate::problem::Problem { languages: None, build: Default::default(), ..(*self.problem).clone() };
+let examined = if is_function { super::join::examine(languages, &for_solver(), &submission)? } else { languages.examine(&submission)? };
+match self.judge.builder.build(&examined)? {
                 Build::Ready(executable) => Ok(Built::Compiled(executable)),
                 Build::Failed { log, .. } if log.contains("testlib.h: No such file") => bail!(
                     "needs testlib.h; put it in the problem's folder, and add `protocol = \"testlib\"` under [programs]"

@@ -43,6 +43,17 @@ pub(super) fn files_at(path: &Path) -> Result<Vec<SourceFile>> {
 
 /// A slip in a language's id would leave its files or its rules unused.
 pub(super) fn check_languages(languages: &Languages, problem: &Problem) -> Result<()> {
+    let can_call = super::calls::function_languages(languages, problem);
+    let mut listed = problem.languages.iter().flatten().flat_map(|id| languages.get(id));
+    if let Some(language) =
+        listed.find(|it| !problem.functions().is_empty() && can_call.iter().all(|known| known.id != it.id))
+    {
+        bail!(
+            "{}: its functions cannot be called in {}; take that out of `languages`",
+            problem.name,
+            language.name
+        );
+    }
     let folders = problem.provided.keys().filter(|name| *name != "all");
     let mut named = folders.chain(problem.build.keys()).filter(|_| problem.native);
     let ids = || languages.all().iter().map(|language| language.id.as_str());
@@ -65,7 +76,11 @@ pub fn examine(
     }
     if let Kind::Outputs { .. } = problem.kind {
         return outputs::examine(problem, submission);
-    } else if problem.kind.suite().is_some() || !problem.provided.is_empty() || !problem.build.is_empty() {
+    } else if problem.kind.suite().is_some()
+        || !problem.provided.is_empty()
+        || !problem.build.is_empty()
+        || !problem.functions().is_empty()
+    {
         return join::examine(languages, problem, submission);
     }
     let mut program = languages.examine(submission)?;

@@ -1,13 +1,21 @@
 //! Generates, validates and solves one input.
 
-use anyhow::{Result, anyhow, ensure};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
 use minos_judge::model::Question;
 
+use super::calls::Answer;
 use super::named_files::NamedFiles;
 use super::{Data, Maker, run};
-use crate::files::{self, MIB, text};
+use crate::files::{self, KIB, MIB, text};
+use crate::grammar::Call;
 use crate::problem::{JuryProgram, Protocol, Recipe, Test};
 use crate::sandbox::{End, Input, Outcome, Request};
+
+const LONGEST_REMEMBERED: u64 = 4 * KIB;
+const MOST_REMEMBERED: usize = 50_000;
+const TIME_AHEAD: Duration = Duration::from_secs(2);
 
 impl Maker<'_> {
     pub fn generate(&self, recipe: &Recipe, seed: u64) -> Result<Data> {
@@ -29,14 +37,79 @@ impl Maker<'_> {
             .into())
     }
 
+    /// A short answer is remembered, since a search tries the same inputs on every student.
     pub fn solve(&self, input: &Data) -> Result<Data> {
-        self.solve_test(&self.fresh_test(), input)
+        let hash = input.hash()?;
+        if let Some(answer) = self.builds.answers.lock().get(&hash) {
+            return Ok(answer.clone());
+        }
+        let answer = self.solve_test(&self.fresh_test(), input)?;
+        self.remember_answer(hash, &answer)?;
+        Ok(answer)
+    }
+
+    fn remember_answer(&self, hash: String, answer: &Data) -> Result<()> {
+        let mut answers = self.builds.answers.lock();
+        if answer.size()? <= LONGEST_REMEMBERED && answers.len() < MOST_REMEMBERED {
+            answers.insert(hash, answer.read()?.into());
+        }
+        Ok(())
+    }
+
+    /// Has the solver of a function task answer many calls in one process, for `solve` to find.
+    /// What it does not answer in time is left for `solve` to try alone.
+    pub(super) fn solve_ahead(&self, inputs: &[&Data]) -> Result<()> {
+        let mut open = Vec::new();
+        for input in inputs {
+            let hash = input.hash()?;
+            open.extend((!self.builds.answers.lock().contains_key(&hash)).then_some((hash, *input)));
+        }
+        let Some(solver) = self.problem.solver.as_ref().filter(|_| !open.is_empty()) else { return Ok(()) };
+        let calls = open.iter().map(|(_, input)| self.call_in(input)).collect::<Result<Vec<_>>>()?;
+        let (_, answers) = self.call_solver(solver, &self.fresh_test(), &calls, Some(TIME_AHEAD))?;
+        for ((hash, input), answer) in open.into_iter().zip(answers) {
+            let answer = answer.map(|text| Data::from(text.into_bytes()));
+            if let Some(answer) = answer.ok().filter(|answer| self.ensure_typed(input, answer).is_ok()) {
+                self.remember_answer(hash, &answer)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn call_solver(
+        &self,
+        solver: &JuryProgram,
+        test: &Test,
+        calls: &[Call],
+        cpu: Option<Duration>,
+    ) -> Result<(Outcome, Vec<Answer>)> {
+        let built = self.built(solver)?;
+        let files = NamedFiles::of(&self.problem, test, built.language(), &[])?;
+        let mut request = self.request(solver, &test.program_args)?;
+        request.limits.cpu = cpu.unwrap_or(request.limits.cpu);
+        files.add_to(&mut request);
+        self.make_calls(&files, request, built.language(), calls)
+    }
+
+    fn solve_call(&self, solver: &JuryProgram, test: &Test, input: &Data) -> Result<Data> {
+        let (outcome, answers) = self.call_solver(solver, test, &[self.call_in(input)?], None)?;
+        let answer = match answers.into_iter().next() {
+            Some(Ok(result)) => result.into_bytes().into(),
+            Some(Err((_, why, _))) => {
+                bail!("{}: {why}; correct it, or the description", self.problem.show(&solver.path))
+            }
+            None => return Err(self.fault(solver, &outcome, " before it returned")),
+        };
+        self.ensure_typed(input, &answer).map(|()| answer)
     }
 
     /// The solver is run as a submission is, but has the standard streams even where files are named.
     pub fn solve_test(&self, test: &Test, input: &Data) -> Result<Data> {
         ensure!(self.can_solve(), "{}: has no solver; add `solver` under [programs]", self.problem.name);
         if let Some(solver) = &self.problem.solver {
+            if !self.problem.functions().is_empty() {
+                return self.solve_call(solver, test, input);
+            }
             let built = self.built(solver)?;
             let files = NamedFiles::of(&self.problem, test, built.language(), &[])?;
             let mut request =
@@ -55,6 +128,11 @@ impl Maker<'_> {
 
     /// Why the input is invalid, if it is.
     pub fn validate(&self, test: &Test, input: &Data) -> Result<Option<String>> {
+        if let Some(described) = &self.problem.description
+            && let Err(why) = described.validate_in(&test.narrowing, &input.text()?)
+        {
+            return Ok(Some(why));
+        }
         if self.problem.model.is_some()
             && let Err(why) = self.model().ask(Question {
                 verb: "validate",
@@ -64,6 +142,10 @@ impl Maker<'_> {
         {
             return Ok(Some(why));
         }
+        self.objection_of_validators(test, input)
+    }
+
+    pub(super) fn objection_of_validators(&self, test: &Test, input: &Data) -> Result<Option<String>> {
         let mut objections =
             self.problem.validators.iter().map(|validator| self.validate_with(validator, test, input));
         objections.find_map(Result::transpose).transpose()
@@ -93,7 +175,7 @@ impl Maker<'_> {
         }
     }
 
-    /// The lines `NAME VALUE` that the model and the validators print about a valid input.
+    /// What the description measures in a valid input, and the lines `NAME VALUE` of the model and the validators.
     pub fn measure(&self, test: &Test, input: &Data) -> Result<Vec<(String, i64)>> {
         let mut lines = String::new();
         if self.problem.model.is_some() {
@@ -107,7 +189,11 @@ impl Maker<'_> {
             let mut words = line.split_whitespace();
             Some((words.next()?.to_owned(), words.next()?.parse().ok()?))
         };
-        Ok(lines.lines().filter_map(measure).collect())
+        let mut measures = Vec::from_iter(lines.lines().filter_map(measure));
+        if let Some(described) = &self.problem.description {
+            measures.extend(described.validate(&input.text()?).unwrap_or_default().measures);
+        }
+        Ok(measures)
     }
 
     fn run_validator(&self, validator: &JuryProgram, test: &Test, input: &Data) -> Result<Outcome> {

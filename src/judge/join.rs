@@ -13,7 +13,7 @@ use crate::problem::Problem;
 const PER_FOLDER: [&str; 3] = ["__init__.py", "mod.rs", "Cargo.toml"];
 
 fn file_name(file: &SourceFile) -> &str {
-    file.name.rsplit('/').next().unwrap_or_default()
+    crate::files::last_part(&file.name)
 }
 
 pub fn examine(languages: &Languages, problem: &Problem, submission: &Submission) -> Result<Program> {
@@ -26,7 +26,11 @@ pub fn examine(languages: &Languages, problem: &Problem, submission: &Submission
     if suite.is_some() && own.len() > 1 {
         own.retain(|file| !framework.map_or_else(|| suite::steers_any(file), |it| it.ignores(file)));
     }
+    let functions = problem.functions().to_vec();
+    let can_call =
+        Vec::from_iter(super::calls::function_languages(languages, problem).iter().map(|it| it.id.clone()));
     let ids = problem.languages.as_deref().or(framework.map(|framework| &framework.languages[..]));
+    let ids = ids.or((!functions.is_empty()).then_some(&can_call));
     let found = match (languages.language_of(&joined), ids.and_then(|ids| languages.get(ids.first()?).ok())) {
         // Headers alone tell no language.
         (Err(_), Some(first)) if joined.source.files.iter().any(|file| languages.is_source(&file.name)) => {
@@ -70,8 +74,9 @@ pub fn examine(languages: &Languages, problem: &Problem, submission: &Submission
         Vec::from_iter(wanted.iter().filter(|name| own.iter().all(|file| file_name(file) != **name)));
 
     let rules = problem.build_for(&language.id);
-    let (names, is_library) = (provided.keys().cloned().collect(), suite.is_some());
-    let setting = Setting { provided: names, flags: rules.flags, forbid: rules.forbid, is_library };
+    let (names, is_library) = (provided.keys().cloned().collect(), suite.is_some() || !functions.is_empty());
+    let setting =
+        Setting { provided: names, flags: rules.flags, forbid: rules.forbid, is_library, functions };
     own.extend(provided.into_values());
     joined.language = Some(language.id.clone());
     let mut program = languages.examine_in(&joined, &setting)?;

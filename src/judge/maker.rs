@@ -36,6 +36,7 @@ impl Maker<'_> {
         let make = || {
             let input = match (&test.input, &test.recipe) {
                 (Some(path), _) => self.test_file(path)?,
+                (None, Some(Recipe { chosen: Some(chosen), .. })) => self.chosen_input(test, *chosen)?,
                 (None, Some(recipe)) => self.generated_input(test, recipe)?,
                 // It has arguments instead, or is a case of a suite.
                 (None, None) => "".into(),
@@ -45,6 +46,9 @@ impl Maker<'_> {
                 None if matches!(self.problem.checker, Checker::Interactor) || !self.can_solve() => "".into(),
                 None => self.solved_answer(test, &input)?,
             };
+            if !self.problem.functions().is_empty() {
+                self.ensure_typed(&input, &answer)?;
+            }
             anyhow::Ok(Case { input, answer })
         };
         make().with_context(|| format!("{}, test {}", self.problem.name, test.name))
@@ -88,6 +92,7 @@ impl Maker<'_> {
     pub fn ensure_valid(&self, test: &Test, input: &Data) -> Result<()> {
         let mut key = self
             .key_of(None)?
+            .with(self.description_key(test)?.hex())
             .with(input.hash()?)
             .with(format!("{:?}", (&test.validator_args, &test.program_args)))
             .with_files(
@@ -121,6 +126,12 @@ impl Maker<'_> {
 
     fn solved_answer(&self, test: &Test, input: &Data) -> Result<Data> {
         let mut key = self.key_of(self.problem.solver.as_ref())?.with(input.hash()?);
+        key = key.with_all(
+            self.problem
+                .functions()
+                .iter()
+                .map(|it| format!("{:?}", (&it.name, &it.parameters.root, &it.returns))),
+        );
         let files = test.files.iter().chain(self.problem.provided.values().flatten());
         key = key.with(format!("{:?}", (&test.program_args, test.exit_status, &self.problem.kind)));
         key = files

@@ -1,7 +1,9 @@
 //! Prepares a problem, then builds, runs, checks and scores a submission. Emits events, never prints.
 
 mod built;
+mod calls;
 mod check;
+mod chosen;
 mod clean;
 mod data;
 mod examine;

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Case, Data, Programs, Ruling};
 use crate::files;
+use crate::language::caller::wire;
 use crate::problem::{Kind, Problem, Test};
 use crate::sandbox::{Input, Outcome, Request};
 
@@ -44,6 +45,7 @@ impl<'a> NamedFiles<'a> {
     ) -> Result<Self> {
         let (input, output) = match &problem.kind {
             Kind::Files { input, output } => (input.as_deref(), output.as_deref()),
+            Kind::Functions => (Some(wire::CALLS), Some(wire::RESULTS)),
             _ => (None, None),
         };
         let expected =

@@ -7,7 +7,8 @@ use bytesize::ByteSize;
 
 use super::check::Feedback;
 use super::named_files::{Left, NamedFiles};
-use super::{Case, Data, Evidence, Ruling, Snapshot, TestResult, hints};
+use super::{Case, Data, Evidence, Ruling, Snapshot, TestResult, calls, hints};
+use crate::base::parallel::try_in_parallel;
 use crate::files::{self, MIB};
 use crate::language::{self, Build, Executable, Program};
 use crate::problem::{Checker, Kind, Problem, Test, Verdict};
@@ -30,8 +31,26 @@ struct Pass {
     expected: Option<Data>,
     /// `None` if the way that the program ended decides.
     ruling: Option<Ruling>,
+    /// What a function did wrong, if it needs no checker to see.
+    fault: Option<(Verdict, String)>,
     transcript: String,
     deadlocked: bool,
+}
+
+impl Pass {
+    fn of(outcome: Outcome, left: Left) -> Self {
+        let output = left.output.clone().unwrap_or("".into());
+        Self {
+            outcome,
+            output,
+            left,
+            expected: None,
+            ruling: None,
+            fault: None,
+            transcript: String::new(),
+            deadlocked: false,
+        }
+    }
 }
 
 impl Snapshot {
@@ -52,6 +71,35 @@ impl Snapshot {
             self.programs.maker().solve(&input)?
         };
         Run::new(self, executable, &self.programs.fresh_test())?.judge(&Case { input, answer }, true)
+    }
+
+    /// Makes many calls of a function task in one process, under the limits of one test. For each call until
+    /// the program ends, it tells whether the result is right. That guides a search, and is never a verdict.
+    pub(super) fn screen(&self, executable: &Executable, inputs: &[&Data], jobs: usize) -> Result<Vec<bool>> {
+        let (programs, test) = (&self.programs, self.programs.fresh_test());
+        let answers = try_in_parallel(&[true, false], jobs, |&is_solver| {
+            if is_solver {
+                return programs.maker().solve_ahead(inputs).map(|()| Vec::new());
+            }
+            let calls = inputs.iter().map(|input| programs.call_in(input)).collect::<Result<Vec<_>>>()?;
+            let run = Run::new(self, executable, &test)?;
+            Ok(programs.make_calls(&run.files, run.request(), &executable.language, &calls)?.1)
+        })?;
+        let mut all = Vec::new();
+        for (answer, &input) in answers.into_iter().flatten().zip(inputs) {
+            let is_right = answer.ok().is_some_and(|output| {
+                let case = programs.maker().solve(input).map(|answer| Case { input: input.clone(), answer });
+                let ruling =
+                    case.and_then(|case| programs.checker().check(&test, &case, &output.into_bytes().into()));
+                // A fault of the problem shows in the ordinary run that follows.
+                ruling.is_ok_and(|ruling| ruling.accepted && ruling.score >= test.points)
+            });
+            all.push(is_right);
+            if !is_right {
+                break;
+            }
+        }
+        Ok(all)
     }
 
     /// Runs a failure of C or C++ again with run-time checks. The verdict stands whatever happens here.
@@ -86,6 +134,11 @@ impl Snapshot {
     pub fn run_unchecked(&self, program: &Program, input: &[u8]) -> Result<Result<TestResult, String>> {
         let test = self.programs.fresh_test();
         let case = Case { input: input.to_vec().into(), answer: "".into() };
+        if let Some(Err(why)) =
+            (!self.problem().functions().is_empty()).then(|| self.programs.call_in(&case.input))
+        {
+            return Ok(Ok(TestResult::of(&test, Verdict::Rte, format!("the input was not run: {why}"))));
+        }
         self.with_build(program, |build| {
             let executable = match build {
                 Build::Ready(executable) => executable,
@@ -93,7 +146,8 @@ impl Snapshot {
             };
             let run = Run::new(self, executable, &test)?;
             let mut pass = run.alone(&case.input)?;
-            pass.ruling = run.ended_well(&pass.outcome).then(|| Ruling::accept(&test));
+            pass.ruling =
+                (run.ended_well(&pass.outcome) && pass.fault.is_none()).then(|| Ruling::accept(&test));
             let mut result = run.result(&pass);
             result.hints = run.hints_in(&pass.outcome.stderr);
             result.evidence = Some(Evidence { unique: false, ..run.evidence(&case, &pass)? }.into());
@@ -176,7 +230,9 @@ impl<'a> Run<'a> {
         let programs = &self.problem.programs;
         let Some(interactor) = &programs.problem.interactor else {
             let mut pass = self.alone(&case.input)?;
-            if self.ended_well(&pass.outcome) {
+            if pass.fault.is_some() {
+                return Ok(pass);
+            } else if self.ended_well(&pass.outcome) {
                 pass.ruling = Some(self.rule(case, &mut pass, feedback)?);
             } else if pass.outcome.end == End::Exited(0) && pass.outcome.cpu <= self.limits.cpu {
                 let message = format!("exited with status 0, where {} is right", self.test.exit_status);
@@ -196,6 +252,7 @@ impl<'a> Run<'a> {
             left: Left::default(),
             expected: None,
             ruling,
+            fault: None,
             transcript: talk.transcript,
             deadlocked: talk.deadlocked,
         })
@@ -227,20 +284,40 @@ impl<'a> Run<'a> {
     }
 
     fn alone(&self, input: &Data) -> Result<Pass> {
+        if !self.problem.problem().functions().is_empty() {
+            return self.call(input);
+        }
         let (mut outcome, left) = self.files.run(&self.problem.programs, self.request(), input)?;
-        let output = left.output.clone().unwrap_or("".into());
-        if self.files.output.is_some() && output.size()? > self.limits.output {
+        if self.files.output.is_some() && left.output.as_ref().map_or(Ok(0), Data::size)? > self.limits.output
+        {
             outcome.end = End::OutputLimit;
         }
-        Ok(Pass {
-            outcome,
-            output,
-            left,
-            expected: None,
-            ruling: None,
-            transcript: String::new(),
-            deadlocked: false,
-        })
+        Ok(Pass::of(outcome, left))
+    }
+
+    fn call(&self, input: &Data) -> Result<Pass> {
+        let programs = &self.problem.programs;
+        let call = [programs.call_in(input)?];
+        let (outcome, answers) =
+            programs.make_calls(&self.files, self.request(), &self.executable.language, &call)?;
+        let call = calls::shown(&call[0]);
+        let (fault, output) = match answers.into_iter().next() {
+            _ if !self.ended_well(&outcome) => {
+                let (verdict, why) = failure(self.executable, &outcome, &self.limits);
+                let place =
+                    self.executable.place_of_crash(&outcome.stderr).map(|place| format!(" at {place}"));
+                (Some((verdict, format!("{call} failed{}: {why}", place.unwrap_or_default()))), String::new())
+            }
+            Some(Ok(result)) => (None, result),
+            Some(Err((verdict, why, output))) => (Some((verdict, why)), output),
+            None => (
+                Some((Verdict::Rte, format!("{call} ended the program, and returned nothing"))),
+                String::new(),
+            ),
+        };
+        let mut left = Left::default();
+        left.output = Some(output.into_bytes().into());
+        Ok(Pass { fault, ..Pass::of(outcome, left) })
     }
 
     fn request(&self) -> Request<'_> {
@@ -267,7 +344,9 @@ impl<'a> Run<'a> {
             None if pass.deadlocked => {
                 (Verdict::Tle, "the program and the interactor each waited for the other".into())
             }
-            None => failure(self.executable, &pass.outcome, &self.limits),
+            None => {
+                pass.fault.clone().unwrap_or_else(|| failure(self.executable, &pass.outcome, &self.limits))
+            }
         };
         let milliseconds = |time: Duration| (time.as_secs_f64() * 1e5).round() / 100.0;
         TestResult {
@@ -287,6 +366,12 @@ impl<'a> Run<'a> {
         let mut found = self.hints_in(if was_left { &[] } else { &pass.outcome.stderr });
         if pass.deadlocked {
             found.push(hints::FLUSH.into());
+        } else if !problem.functions().is_empty() {
+            let only_prints = pass.output.read()? == b"null\n" && !pass.outcome.output(1)?.is_empty();
+            found.extend(
+                only_prints
+                    .then(|| "the function prints, but what counts is the value that it returns".into()),
+            );
         } else if problem.interactor.is_some() || problem.passes.is_some() {
             // The output is one side of an exchange, and is not to be held against the answer.
         } else if pass.expected.is_some() || self.test.ignores_output || self.test.exit_status != 0 {
@@ -324,9 +409,13 @@ impl<'a> Run<'a> {
         let excerpt = |(name, path): (std::path::PathBuf, _)| {
             Ok((name.display().to_string(), Data::from(path).excerpt()?))
         };
+        let mut files = given.into_iter().take(FILES_SHOWN).map(excerpt).collect::<Result<Vec<_>>>()?;
+        if !problem.functions().is_empty() && !pass.outcome.output(1)?.is_empty() {
+            files.push(("Printed".into(), Data::from(pass.outcome.stdout.try_clone()?).excerpt()?));
+        }
         Ok(Evidence {
             arguments: shlex::try_join(self.test.program_args.iter().map(String::as_str))?,
-            files: given.into_iter().take(FILES_SHOWN).map(excerpt).collect::<Result<_>>()?,
+            files,
             trace: None,
             input: case.input.excerpt()?,
             output: pass.output.excerpt()?,
@@ -341,8 +430,11 @@ impl<'a> Run<'a> {
 /// The limits of a submission that has `cpu` for one run.
 pub(super) fn limits(problem: &Problem, cpu: Duration) -> Limits {
     let crate::problem::Limits { memory, output, processes, .. } = problem.limits;
-    let scratch =
-        if matches!(problem.kind, Kind::Files { .. }) { SCRATCH_BYTES + output } else { SCRATCH_BYTES };
+    let scratch = if matches!(problem.kind, Kind::Files { .. } | Kind::Functions) {
+        SCRATCH_BYTES + output
+    } else {
+        SCRATCH_BYTES
+    };
     Limits { cpu, wall: cpu * 2 + WALL_SLACK, memory, output, scratch, processes }
 }
 

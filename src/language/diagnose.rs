@@ -1,5 +1,9 @@
 //! Reads a failed run's standard error for what happened, and for a familiar cause.
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
 use super::Family;
 use crate::files::text;
 
@@ -52,6 +56,24 @@ pub fn last_report(family: Family, stderr: &str) -> Option<&str> {
         Family::C | Family::Plain => return None,
     };
     Some(&stderr[start..])
+}
+
+/// The file and the line of each frame of a crash's trace, the innermost first.
+pub fn frames(family: Family, stderr: &str) -> Vec<(&str, &str)> {
+    static PYTHON: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"File "(.+)", line (\d+)"#).expect("it is valid"));
+    static OTHER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([^/:(\t\n]+\.\w+):(\d+)").expect("it is valid"));
+    fn frame(found: regex_lite::Captures<'_>) -> (&str, &str) {
+        let (_, [path, line]) = found.extract();
+        (path, line)
+    }
+    match family {
+        Family::Python => Vec::from_iter(PYTHON.captures_iter(stderr).map(frame)).into_iter().rev().collect(),
+        // The message of a panic has its place already.
+        Family::Rust => Vec::new(),
+        _ => OTHER.captures_iter(last_report(family, stderr).unwrap_or_default()).map(frame).collect(),
+    }
 }
 
 fn is_javascript_error(line: &str) -> bool {

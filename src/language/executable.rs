@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::template::Values;
 use super::{Lack, Language, diagnose};
 use crate::files::cache::Entry;
-use crate::files::text;
+use crate::files::{self, text};
 use crate::sandbox::{Limits, Request};
 
 /// What `{jvm}` stands for.
@@ -59,6 +59,8 @@ pub(super) struct Launch {
     /// What examining the source gave cause to suspect.
     pub hints: Vec<String>,
     pub has_two_scanners: bool,
+    /// Each of the student's files: the name that it is built under, and their own.
+    pub own_names: Vec<(String, String)>,
 }
 
 impl Executable {
@@ -103,6 +105,19 @@ impl Executable {
         let line = diagnose::crash(self.launch.language.family, &text::decode(stderr))?;
         let line = line.replace(&format!("{}/", self.launch.kept[0].path().display()), "");
         Some(text::printable_line(&text::shorten(line.trim(), 300)))
+    }
+
+    /// `FILE:LINE` of the innermost call in the student's own files, where a crash's trace has one.
+    pub fn place_of_crash(&self, stderr: &[u8]) -> Option<String> {
+        let stderr = text::decode(stderr);
+        diagnose::frames(self.launch.language.family, &stderr).into_iter().find_map(|(path, line)| {
+            let (_, own) = self
+                .launch
+                .own_names
+                .iter()
+                .find(|(built, _)| files::last_part(built) == files::last_part(path))?;
+            Some(text::printable_line(&format!("{own}:{line}")))
+        })
     }
 
     /// What this machine lacks, if that is what a run crashed of.

@@ -1,6 +1,7 @@
 //! How a source becomes a command: read it, examine it, build it, and explain its failures.
 
 mod build;
+pub mod caller;
 mod diagnose;
 mod examine;
 mod executable;

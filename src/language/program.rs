@@ -42,6 +42,8 @@ pub struct Program {
     pub(super) units: Vec<String>,
     /// The student's own name for each file that is built under another.
     pub(super) own_names: BTreeMap<String, String>,
+    /// The student's own text for each file that Minos has added to.
+    pub(super) typed: BTreeMap<String, String>,
     /// Likely causes, to be said if the program is rejected.
     pub(super) hints: Vec<String>,
     /// Likely causes, to be said if it does not compile.
@@ -70,6 +72,18 @@ impl Program {
         let mut bare = self.clone();
         bare.data.retain(|_, name| self.provided.contains(name));
         bare
+    }
+
+    /// The student's files: the name that each is built under, and the name and the text that it was sent with.
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, &str, &[u8])> {
+        let own = self
+            .files
+            .iter()
+            .filter(|file| !file.name.starts_with(".minos/") && !self.provided.contains(&file.name));
+        own.map(|file| {
+            let text = self.typed.get(&file.name).map_or(&file.bytes[..], String::as_bytes);
+            (file.name.as_str(), self.own_names.get(&file.name).unwrap_or(&file.name).as_str(), text)
+        })
     }
 
     /// A submission that is only files of output.

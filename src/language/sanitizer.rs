@@ -21,7 +21,7 @@ const FLAGS: [&str; 8] = [
 const OPTIONS: &str = "detect_leaks=0:allocator_may_return_null=1:handle_abort=1:print_stacktrace=1";
 
 /// What a report says, and the same in a student's words.
-const CAUSES: [(&str, &str); 13] = [
+const CAUSES: [(&str, &str); 14] = [
     ("heap-buffer-overflow", "an access outside allocated memory; check the index"),
     ("stack-buffer-", "an access outside a local array; check the index"),
     ("global-buffer-overflow", "an access outside a global array; check the index"),
@@ -32,6 +32,7 @@ const CAUSES: [(&str, &str); 13] = [
     ("AddressSanitizer: stack-overflow", "the stack overflows, as in endless recursion"),
     ("__n < this->size()", "an index is past the end of a container"),
     ("!this->empty()", "an element is taken from an empty container"),
+    ("terminate called after throwing", "an exception is thrown, and never caught"),
     ("points to the zero page", "a null pointer is used"),
     ("AddressSanitizer: SEGV", "an invalid pointer is used"),
     ("AddressSanitizer: FPE", "a division by zero"),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::JuryProgram;
+use super::{JuryProgram, Narrowing};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Test {
@@ -25,6 +25,8 @@ pub struct Test {
     pub checker_args: Vec<String>,
     /// By the validator's name; those under `""` serve the other validators.
     pub validator_args: BTreeMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "Narrowing::is_empty")]
+    pub narrowing: Narrowing,
     /// Arguments for the submission itself.
     pub program_args: Vec<String>,
     /// A folder whose files the submission finds in its working directory.
@@ -47,6 +49,10 @@ impl Test {
         self.name.starts_with("sample/")
     }
 
+    pub fn is_chosen(&self) -> bool {
+        self.recipe.as_ref().is_some_and(|recipe| recipe.chosen.is_some())
+    }
+
     /// The best score that its checker may give, where that is stated.
     pub fn most_points(&self) -> f64 {
         let stated = self.checker_scores.as_ref().map(|scores| *scores.end());
@@ -54,14 +60,23 @@ impl Test {
     }
 }
 
-/// A generator call.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// A generator call, or a test that Minos chooses from the description.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recipe {
     /// A generator that takes `args` alone. Otherwise the problem's own is called, with a seed.
     pub program: Option<JuryProgram>,
     pub args: Vec<String>,
     /// Whether `minos gen` keeps the test in the problem's folder.
     pub stored: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<Chosen>,
+}
+
+/// A test's place among those that Minos chooses for its group.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Chosen {
+    pub index: usize,
+    pub count: usize,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -19,6 +19,8 @@ pub enum Kind {
         pattern: String,
     },
     Suite(Box<Suite>),
+    /// A test is one call of a function that the problem's description declares.
+    Functions,
 }
 
 impl Kind {
@@ -32,7 +34,7 @@ impl Kind {
 
     /// Whether a program can be run on an input that is none of the tests.
     pub fn takes_any_input(&self) -> bool {
-        matches!(self, Self::Streams | Self::Files { .. })
+        matches!(self, Self::Streams | Self::Files { .. } | Self::Functions)
     }
 
     /// The name of the file that is sent for a test, below the test's folders.

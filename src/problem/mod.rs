@@ -3,6 +3,7 @@
 mod bundled;
 #[cfg(test)]
 mod damaged;
+mod described;
 mod group;
 mod icpc;
 mod kind;
@@ -23,7 +24,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 pub use bundled::bundled_names;
-pub use group::{Aggregate, Group, Member, PassesIf, Recipe, Test, round_points};
+pub use described::{Described, Narrowing, Typed};
+pub use group::{Aggregate, Chosen, Group, Member, PassesIf, Recipe, Test, round_points};
 pub use kind::{BuildRules, Kind};
 pub use model::{
     Checker, JuryProgram, Limits, Model, ModelCode, Portable, Problem, Protocol, Statement, StatementFormat,

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{BuildRules, Group, Kind, Solution, TEST_FILE_LIMIT, Test, round_points};
+use super::{BuildRules, Described, Group, Kind, Solution, TEST_FILE_LIMIT, Test, round_points};
 use crate::files::cache::Entry;
 use crate::files::{self, GIB, MIB};
+use crate::grammar::Function;
 
 /// What was read. The serialised fields are those that a snapshot holds, and so all that can change a verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,6 +57,11 @@ pub struct Problem {
     /// How often the checker or the interactor may start the submission on one test.
     pub passes: Option<u32>,
     pub model: Option<Model>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<Described>,
+    /// What the description says of the bounds, as a section in Markdown.
+    #[serde(skip)]
+    pub limits_section: String,
     pub generator: Option<JuryProgram>,
     pub validators: Vec<JuryProgram>,
     pub solver: Option<JuryProgram>,
@@ -82,6 +88,11 @@ pub struct Problem {
 impl Problem {
     pub fn max_score(&self) -> f64 {
         round_points(self.groups.iter().map(|group| group.points).sum())
+    }
+
+    /// None, unless it is a function task.
+    pub fn functions(&self) -> &[Function] {
+        self.description.as_ref().map_or(&[], |description| description.functions())
     }
 
     /// Grades and standings may come only from a problem that has all its tests.
@@ -175,7 +186,9 @@ impl Problem {
 
     /// Whether the answer files hold the only right outputs, so that a diff against them means something.
     pub fn has_unique_answers(&self) -> bool {
-        matches!(self.checker, Checker::Tokens | Checker::Exact) && self.interactor.is_none()
+        matches!(self.checker, Checker::Tokens | Checker::Exact)
+            && self.interactor.is_none()
+            && !self.functions().iter().any(|function| function.any_order)
     }
 }
 
@@ -191,9 +204,24 @@ pub struct Statement {
     pub format: StatementFormat,
     /// Its pictures lie in the same folder, or below.
     pub path: PathBuf,
+    /// A section in Markdown that follows it.
+    pub appendix: String,
 }
 
 impl Statement {
+    /// Its text. One in Markdown gets the appendix, unless it has a section on the limits already.
+    pub fn source(&self) -> Result<String> {
+        let source = files::text::read(&self.path, super::markdown::SIZE_LIMIT)?;
+        let is_on_limits = |line: &str| {
+            line.starts_with('#')
+                && ["limits", "constraints"].contains(&&*line.trim_matches(['#', ' ', ':']).to_lowercase())
+        };
+        let is_whole = self.appendix.is_empty()
+            || self.format != StatementFormat::Markdown
+            || source.lines().any(is_on_limits);
+        Ok(if is_whole { source } else { format!("{}\n\n{}", source.trim_end(), self.appendix) })
+    }
+
     /// The statement in a file named `STEM.EXTENSION` or `STEM.LANGUAGE.EXTENSION`.
     pub fn named(stem: &str, path: PathBuf) -> Option<Self> {
         let name = files::name_of(&path);
@@ -206,7 +234,7 @@ impl Statement {
             "pdf" => StatementFormat::Pdf,
             _ => return None,
         };
-        Some(Self { language: language.to_owned(), format, path })
+        Some(Self { language: language.to_owned(), format, path, appendix: String::new() })
     }
 
     /// Keeps the format that shows best for each language, with English first.

@@ -2,7 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod described;
 mod files;
+mod functions;
+mod languages;
 mod provided;
 mod suites;
 

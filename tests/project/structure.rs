@@ -16,7 +16,7 @@ const ROWS: [&[&str]; 9] = [
     &["problem", "language"],
     &["sandbox"],
     &["files"],
-    &["base"],
+    &["base", "grammar"],
 ];
 
 struct SourceFile {

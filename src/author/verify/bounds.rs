@@ -7,9 +7,10 @@ use crate::files::text;
 
 pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
     let bounds = &subject.problem().bounds;
-    if bounds.is_empty() {
+    let ends = subject.problem().description.as_ref().map(|it| it.ends()).unwrap_or_default();
+    if bounds.is_empty() && ends.is_empty() {
         return Ok(CheckResult::skipped("no [bounds] are stated"));
-    } else if !subject.absent_validators.is_empty() {
+    } else if !subject.absent_validators.is_empty() && !bounds.is_empty() {
         return Ok(CheckResult::skipped("the validator that measures the tests does not run here"));
     }
     let tests = subject.tests();
@@ -17,7 +18,8 @@ pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
         .each("bounds", &tests, |(test, case)| subject.snapshot.source.maker().measure(test, &case.input));
     let measured: Vec<Vec<(String, i64)>> = measured.into_iter().collect::<Result<_>>()?;
 
-    let mut outcome = CheckResult::examined(format!("both ends of {}", text::count(bounds.len(), "bound")));
+    let count = text::count(bounds.len().max(ends.len() / 2), "bound");
+    let mut outcome = described(subject, CheckResult::examined(format!("both ends of {count}")))?;
     for (name, &[least, greatest]) in bounds {
         let mut values: Vec<(i64, &str)> = Vec::new();
         for ((test, _), measures) in tests.iter().zip(&measured) {
@@ -38,6 +40,27 @@ pub(super) fn check(subject: &Subject) -> Result<CheckResult> {
         };
     }
     Ok(outcome)
+}
+
+/// The description's own bounds. Its validator has seen to it that no test passes one.
+fn described(subject: &Subject, outcome: CheckResult) -> Result<CheckResult> {
+    let Some(description) = &subject.problem().description else { return Ok(outcome) };
+    let mut missed = description.ends();
+    for case in subject.snapshot.cases.iter() {
+        let reach = description.validate(&case.input.text()?).unwrap_or_default();
+        missed.retain(|end| !reach.ends.contains(end));
+    }
+    // Where Minos has tried to reach a bound, other rules most likely forbid it.
+    let has_tried =
+        subject.problem().tests.iter().filter(|test| test.is_chosen() && test.narrowing.is_empty()).count()
+            > description.ends().len();
+    let (status, remedy) = match has_tried {
+        true => (Status::Warning, "if no input can have that, narrow the bound; otherwise add a test"),
+        false => {
+            (Status::Failed, "add a test at the bound, or `generate = 20` to a group, or narrow the bound")
+        }
+    };
+    Ok(outcome.with(status, missed.into_iter().map(|end| format!("no test has {end}")), remedy))
 }
 
 /// Holds one end of a bound to the test that goes furthest that way.

@@ -28,13 +28,14 @@ pub(super) fn inputs(subject: &Subject) -> CheckResult {
         let built = subject.snapshot.source.ensure_builds(validator);
         built.map_err(|error| unbuilt.push(format!("{error:#}"))).is_ok()
     });
-    let outcome = match problem.model.is_none() && problem.validators.is_empty() {
-        true if unbuilt.is_empty() && subject.absent_validators.is_empty() => {
-            CheckResult::skipped("there is no validator")
-        }
-        true => CheckResult::skipped("no validator runs here"),
-        false => validate(subject, problem),
-    };
+    let outcome =
+        match problem.model.is_none() && problem.description.is_none() && problem.validators.is_empty() {
+            true if unbuilt.is_empty() && subject.absent_validators.is_empty() => {
+                CheckResult::skipped("there is no validator")
+            }
+            true => CheckResult::skipped("no validator runs here"),
+            false => validate(subject, problem),
+        };
     outcome.with(subject.rule_of_thumb(), unbuilt, "").with(
         Status::Skipped,
         subject.absent_validators.clone(),

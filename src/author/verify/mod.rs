@@ -2,6 +2,7 @@
 
 mod bounds;
 mod checker;
+mod class;
 mod constant;
 mod damage;
 mod data;
@@ -23,22 +24,28 @@ use self::labels::Judged;
 use self::report::{Check, CheckResult};
 pub use self::report::{CheckName, Report, Status};
 use super::Step;
+use super::save::Destination;
 use crate::base::Blame;
 use crate::base::parallel::map_in_parallel;
+use crate::judge::shrink::audit::Audit;
 use crate::judge::{Case, Judge, Judgement, Snapshot, submission_of};
 use crate::language::Source;
-use crate::problem::{Group, JuryProgram, Kind, Problem, Solution, Test};
+use crate::problem::{JuryProgram, Kind, Problem, Solution, Test};
 
 /// A program that is broken, and perhaps hangs, is not run on more tests than it takes to see that.
 const MOST_FAULTS: usize = 10;
+
+/// Judges a class, and searches the programs that pass.
+pub type AuditClass<'a> = &'a (dyn Fn(&Snapshot) -> Result<Audit> + Sync);
 
 pub struct Checklist<'a> {
     pub checks: &'a [CheckName],
     pub jobs: usize,
     /// The time for mutants.
     pub budget: Duration,
-    /// The group that takes the inputs that kill surviving mutants.
-    pub save_to: Option<Group>,
+    /// Takes the inputs that expose surviving mutants and wrong students.
+    pub save_to: Option<Destination>,
+    pub against: Option<AuditClass<'a>>,
     pub progress: &'a (dyn Fn(Step) + Sync),
 }
 
@@ -94,6 +101,7 @@ fn run(name: CheckName, subject: &Subject, report: &mut Report) -> Result<CheckR
         CheckName::Constant => constant::check(subject),
         CheckName::Labels => Ok(labels::check(subject)),
         CheckName::Time => timing::check(subject),
+        CheckName::Class => class::check(subject),
         CheckName::Mutants => mutants::check(subject, &mut report.mutants),
     }
 }

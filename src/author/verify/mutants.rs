@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{CheckResult, Checklist, Status, Subject};
 use crate::author::mutants::{self, Original, Survivor, Tally};
-use crate::author::save::{self, Saved};
+use crate::author::save::Saved;
 use crate::files::text;
 use crate::problem::{Solution, Verdict};
 
@@ -54,12 +54,11 @@ fn originals<'a>(subject: &'a Subject) -> Vec<Original<'a>> {
 
 /// Adds the killing inputs as tests, if that is asked for, and says so.
 fn save(subject: &Subject, wrong: &[&Survivor]) -> Result<Option<String>> {
-    let Some(group) = &subject.plan.save_to else { return Ok(None) };
+    let Some(destination) = &subject.plan.save_to else { return Ok(None) };
     let inputs: BTreeSet<&str> = wrong.iter().filter_map(|survivor| survivor.input.as_deref()).collect();
     let mut names = Vec::new();
     for input in inputs {
-        let (Saved::As(name) | Saved::Already(name)) =
-            save::add_test(&subject.snapshot, group, "mutant", input)?;
+        let (Saved::As(name) | Saved::Already(name)) = destination.add(&subject.snapshot, "mutant", input)?;
         names.push(name);
     }
     Ok(Some(format!("saved as {}; verify again", names.join(", "))))

@@ -23,6 +23,7 @@ pub enum CheckName {
     Labels,
     Time,
     Mutants,
+    Class,
 }
 
 impl fmt::Display for CheckName {

@@ -9,7 +9,9 @@ use toml::{Table, Value};
 use crate::files::archive::{self, NamedFile};
 use crate::files::{self, text};
 use crate::judge::Snapshot;
-use crate::problem::{self, Checker, JuryProgram, Kind, ModelCode, Problem, Protocol, Test};
+use crate::problem::{
+    self, Checker, JuryProgram, Kind, ModelCode, Problem, Protocol, StatementFormat, Test, Typed,
+};
 
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 
@@ -17,7 +19,10 @@ const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Option<&'static str>> {
     let problem = snapshot.original();
     let mut files = statements(problem)?;
-    let handouts = snapshot.handouts()?.into_iter();
+    let (starters, handouts): (Vec<_>, Vec<_>) =
+        snapshot.handouts()?.into_iter().partition(|it| it.name.starts_with("starter/"));
+    files.extend(starters);
+    let handouts = handouts.into_iter();
     files.extend(handouts.map(|file| NamedFile { name: format!("attachments/{}", file.name), ..file }));
     for (language, paths) in &problem.provided {
         // ICPC's `default` has no like; with it the copy cannot judge.
@@ -36,7 +41,10 @@ pub fn write(snapshot: &Snapshot, with_checker: bool, out: &Path) -> Result<Opti
     let public: Vec<_> =
         problem.tests.iter().zip(&*snapshot.cases).filter(|(test, _)| is_given(test)).collect();
     ensure!(
-        !public.is_empty() || problem.interactor.is_some() || !problem.kind.takes_any_input(),
+        !public.is_empty()
+            || problem.interactor.is_some()
+            || !problem.kind.takes_any_input()
+            || !problem.functions().is_empty(),
         "{}: has no public test; put one in tests/sample/",
         problem.name
     );
@@ -97,7 +105,13 @@ fn statements(problem: &Problem) -> Result<Vec<NamedFile>> {
     for (index, statement) in problem.statements.iter().enumerate() {
         let extension = statement.path.extension().unwrap_or_default().to_string_lossy();
         let tag = if index == 0 { String::new() } else { format!(".{}", statement.language) };
-        let file = packed(format!("statement{tag}.{extension}"), &statement.path)?;
+        let name = format!("statement{tag}.{extension}");
+        let is_extended = !statement.appendix.is_empty() && statement.format == StatementFormat::Markdown;
+        let file = if is_extended {
+            NamedFile::new(name, statement.source()?)
+        } else {
+            packed(name, &statement.path)?
+        };
         let (folder, source) = (statement.path.parent().unwrap_or(&problem.root), text::decode(&file.bytes));
         for path in files::descendants(folder)? {
             let name = files::relative(&path, folder);
@@ -153,6 +167,9 @@ impl<'a> Kit<'a> {
             kit.set("build", language, Value::try_from(rules).map_err(|_| FOREIGN)?);
         }
         kit.set_kind(problem, tests);
+        if let Some(Typed::Functions(functions)) = problem.description.as_ref().map(|it| &it.typed) {
+            kit.spec.insert("functions".into(), Value::try_from(functions).map_err(|_| FOREIGN)?);
+        }
         if problem.kind.suite().is_none() {
             kit.set_checker(problem, &tests[0].checker_args)?;
         }
@@ -170,7 +187,7 @@ impl<'a> Kit<'a> {
 
     fn set_kind(&mut self, problem: &Problem, tests: &[&Test]) {
         match &problem.kind {
-            Kind::Streams => {}
+            Kind::Streams | Kind::Functions => {}
             Kind::Files { input, output } => {
                 input.iter().for_each(|name| self.set("io", "input", &**name));
                 output.iter().for_each(|name| self.set("io", "output", &**name));
@@ -206,6 +223,7 @@ impl<'a> Kit<'a> {
             (Checker::Tokens, ..) => {
                 self.set("checker", "ignore_case", !args.contains(&"case_sensitive"));
                 match args.iter().filter(|arg| **arg != "case_sensitive").collect::<Vec<_>>()[..] {
+                    [] if !problem.functions().is_empty() => self.set("checker", "kind", "tokens"),
                     [] => (),
                     [&"float_tolerance", tolerance] => {
                         if !problem.exact_numbers {

@@ -20,8 +20,10 @@ use crate::base::parallel::map_in_parallel;
 use crate::files::archive::{self, NamedFile};
 use crate::files::cache::Key;
 use crate::files::{self, MIB};
+use crate::judge::shrink::audit::Audit;
 
 const PAGES: &str = "feedback/";
+const NEW_TESTS: &str = "new-tests/";
 const LONGEST_PAGE_NAME: usize = 50;
 const PAGE_LIMIT: u64 = 256 * MIB;
 const CSS: [&str; 3] = [crate::report::BASE_CSS, crate::report::failure::CSS, include_str!("pages.css")];
@@ -70,9 +72,48 @@ impl<'a> Output<'a> {
         written.into_iter().collect()
     }
 
-    pub fn write_overview(&self, changes: &Changes) -> Result<Written> {
-        let path = self.folder.write("overview.html", overview::page(self, changes))?;
+    /// `audits` is empty until the programs that passed have been searched.
+    pub fn write_overview(&self, changes: &Changes, audits: &[Audit]) -> Result<Written> {
+        let path = self.folder.write("overview.html", overview::page(self, changes, audits))?;
         Ok((path, "who needs a look, and what went wrong most".into()))
+    }
+
+    fn new_tests_folder(&self, task: usize) -> String {
+        let name = page_name(&self.grader.class.assignment.tasks[task].name, false);
+        format!("{NEW_TESTS}{}/", name.trim_start_matches(PAGES).trim_end_matches(".html"))
+    }
+
+    pub fn write_new_tests(&self, audits: &[Audit]) -> Result<Vec<Written>> {
+        let mut names = HashSet::new();
+        for (task, audit) in audits.iter().enumerate() {
+            for (index, input) in audit.new_tests.iter().enumerate() {
+                let name = format!("{}{}.in", self.new_tests_folder(task), index + 1);
+                self.folder.write(&name, input)?;
+                names.insert(name);
+            }
+        }
+        self.folder
+            .remove_own(|name| !audits.is_empty() && name.starts_with(NEW_TESTS) && !names.contains(name));
+        let purpose = "inputs that catch wrong programs which pass";
+        Ok(Vec::from_iter((!names.is_empty()).then(|| (self.folder.path(NEW_TESTS), purpose.into()))))
+    }
+
+    /// The command that adds a problem's new tests, if it has any. It works from any folder.
+    pub fn command_to_add(&self, task: usize, audit: &Audit) -> Option<String> {
+        let problem = self.grader.problems[task].original();
+        let inputs = std::path::absolute(self.folder.path(&self.new_tests_folder(task))).ok()?;
+        let (inputs, origin) = (inputs.to_string_lossy(), problem.origin.to_string_lossy());
+        let add = |problem: &str| shlex::try_join(["minos", "gen", problem, "--add", &inputs]).ok();
+        audit.new_tests.first()?;
+        if problem.unpacked.is_none() {
+            return add(&origin);
+        }
+        // A bundled or zipped problem is never changed, so a copy takes them.
+        let (copy, from) = (
+            format!("./{}-copy", problem.name),
+            if problem.origin.is_file() { &*origin } else { &problem.name },
+        );
+        Some(format!("{} && {}", shlex::try_join(["minos", "new", &copy, "--from", from]).ok()?, add(&copy)?))
     }
 
     /// The pages' folder, and the zip that the platform takes back.
@@ -121,7 +162,8 @@ impl<'a> Output<'a> {
     pub fn remove_stale(&self, written: &[Written]) {
         let current: HashSet<&str> = self.pages.values().map(String::as_str).collect();
         let is_written = |name: &str| written.iter().any(|(path, _)| *path == self.folder.path(name));
-        self.folder.remove_own(|name| !current.contains(name) && !is_written(name));
+        self.folder
+            .remove_own(|name| !current.contains(name) && !is_written(name) && !name.starts_with(NEW_TESTS));
     }
 }
 

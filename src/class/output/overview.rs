@@ -7,6 +7,7 @@ use super::statistics::{self, BINS, Lesson, ProblemStatistics};
 use crate::class::grade::{self, Grade, Status, points};
 use crate::class::{Changes, Class};
 use crate::files::text::count;
+use crate::judge::shrink::audit::Audit;
 use crate::judge::{Access, StudentView};
 use crate::report::failure;
 
@@ -21,6 +22,7 @@ struct Page<'a> {
     output: &'a Output<'a>,
     class: &'a Class,
     changes: &'a Changes,
+    audits: &'a [Audit],
     causes: Vec<(&'a str, usize)>,
     concerns: Vec<&'a Grade>,
     missing: Vec<&'a Grade>,
@@ -34,7 +36,7 @@ struct Column {
     height: f64,
 }
 
-pub fn page(output: &Output, changes: &Changes) -> String {
+pub fn page(output: &Output, changes: &Changes, audits: &[Audit]) -> String {
     let (grader, grades) = (output.grader, output.grades);
     let mut concerns: Vec<&Grade> = grades.iter().filter(|grade| !grade.concerns.is_empty()).collect();
     concerns.sort_by_key(|grade| grade.status != Status::Review);
@@ -42,6 +44,7 @@ pub fn page(output: &Output, changes: &Changes) -> String {
         output,
         class: grader.class,
         changes,
+        audits,
         causes: grade::causes(grades),
         concerns,
         missing: grades.iter().filter(|grade| grade.status == Status::Missing).collect(),
@@ -55,7 +58,11 @@ pub fn page(output: &Output, changes: &Changes) -> String {
 
 impl Page<'_> {
     fn link(&self, grade: &Grade) -> String {
-        self.output.folder.current(&self.output.pages[&*grade.id])
+        self.link_to(&grade.id)
+    }
+
+    fn link_to(&self, id: &str) -> String {
+        self.output.folder.current(&self.output.pages[id])
     }
 
     fn with_status(&self, status: Status) -> usize {
@@ -95,6 +102,10 @@ impl Page<'_> {
 
 fn percent(part: &usize, whole: &usize) -> String {
     format!("{:.0}%", 100.0 * *part as f64 / (*whole).max(1) as f64)
+}
+
+fn brief(text: &str) -> String {
+    crate::files::text::printable(&crate::files::text::shorten(text.trim_end(), 400))
 }
 
 fn score(score: &Option<f64>) -> String {

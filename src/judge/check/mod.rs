@@ -5,6 +5,7 @@ mod damaged;
 mod lines;
 mod protocol;
 mod tokens;
+mod values;
 
 use anyhow::{Result, anyhow, bail};
 use minos_judge::model::Question;
@@ -81,6 +82,9 @@ impl Checking<'_> {
         feedback: &mut Feedback,
     ) -> Result<Ruling> {
         let difference = match &self.problem.checker {
+            _ if !self.problem.functions().is_empty() => {
+                return self.check_result(test, case, output, feedback);
+            }
             Checker::Tokens => {
                 let exact_numbers = self.problem.exact_numbers;
                 let rules = TokenRules { exact_numbers, ..TokenRules::parse(&test.checker_args)? };

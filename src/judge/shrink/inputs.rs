@@ -1,4 +1,4 @@
-//! Where inputs come from: the model's samples, generator calls with new seeds, and the tests.
+//! Where inputs come from: samples of the model or the description, generator calls with new seeds, and the tests.
 //!
 //! A search for a student draws on nothing of a hidden test: not its call, its size or the private seed.
 
@@ -68,7 +68,13 @@ impl<'a> Inputs<'a> {
         let seed = if hidden_tests { problem.seed_of(&stream) } else { Problem::default().seed_of(&stream) };
         Ok(Self {
             trials,
-            has_samples: problem.model.is_some() && sample(programs, 1, 0)?.is_ok(),
+            has_samples: match problem.model {
+                Some(_) => sample(programs, 1, 0)?.is_ok(),
+                None => {
+                    problem.description.as_ref().is_some_and(|it| it.ensure_can_generate().is_ok())
+                        && has_fresh_inputs(programs, hidden_tests)
+                }
+            },
             small_calls: calls_of(programs, up_to(SMALL), hidden_tests).len(),
             calls: calls_of(programs, up_to(u64::MAX), hidden_tests),
             seeds_of_tests: up_to(u64::MAX).map(|test| problem.seed_of(test)).collect(),
@@ -121,9 +127,15 @@ impl<'a> Inputs<'a> {
                 return Ok(Some(Candidate { test: Some(index), ..case }));
             }
             Draw::Sample { size, seed } => {
-                let origin = format!("`sample size={size}` with seed {seed}");
                 let input = sample(programs, size, seed)?.map_err(anyhow::Error::msg);
-                let input = input.with_context(|| format!("the model cannot generate {origin}"))?;
+                let (origin, input) = match programs.problem.model {
+                    Some(_) => {
+                        let origin = format!("`sample size={size}` with seed {seed}");
+                        let input = input.with_context(|| format!("the model cannot generate {origin}"))?;
+                        (origin, input)
+                    }
+                    None => ("the description".into(), input?),
+                };
                 (Candidate::new(input.into_bytes().into(), origin)?, &programs.fresh_test())
             }
             Draw::Call { index, seed } => match self.generate(&self.calls[index], seed)? {
@@ -136,7 +148,7 @@ impl<'a> Inputs<'a> {
         }
         if let Some(why) = programs.maker().validate(test, &case.input).with_context(|| describe(&case))? {
             // A sample knows the model's limits, but not those that the problem's validator adds.
-            if matches!(draw, Draw::Sample { .. }) && !programs.problem.validators.is_empty() {
+            if matches!(draw, Draw::Sample { .. }) && has_other_validators(&programs.problem) {
                 return Ok(None);
             }
             bail!("{}: the input is invalid: {why}; correct the generator", describe(&case));
@@ -183,12 +195,22 @@ impl<'a> Inputs<'a> {
     }
 }
 
+/// Whether anything could refuse an input that the model, or else the description, has made.
+pub fn has_other_validators(problem: &Problem) -> bool {
+    !problem.validators.is_empty() || problem.model.is_some() && problem.description.is_some()
+}
+
 /// Like a test's seed, it fits a signed 32-bit integer.
 fn any_seed(rng: &mut Rng) -> u64 {
     rng.between(0..=i32::MAX as usize) as u64
 }
 
 fn sample(programs: &Programs, size: usize, seed: u64) -> Result<Result<String, String>> {
+    if let Some(described) =
+        programs.problem.description.as_ref().filter(|_| programs.problem.model.is_none())
+    {
+        return Ok(described.sample(size, seed));
+    }
     let options = ["sample", &format!("size={size}"), &format!("seed={seed}")];
     programs.model().ask(Question { verb: "generate", options: &options, ..Question::default() })
 }
@@ -199,14 +221,17 @@ fn calls_of<'a>(programs: &Programs, tests: impl Iterator<Item = &'a Test>, hidd
         return Vec::new();
     }
     let call = |args: &[String], test: Test, is_listed: bool| {
-        let recipe = Recipe { program: None, args: args.to_vec(), stored: false };
+        let recipe = Recipe { args: args.to_vec(), ..Recipe::default() };
         Call { recipe, test, is_listed, varies: OnceLock::new() }
     };
     let listed = &programs.problem.stress_calls;
     let mut calls = Vec::from_iter(listed.iter().map(|args| call(args, programs.fresh_test(), true)));
     let mut seen: HashSet<&Vec<String>> = listed.iter().collect();
     for test in tests {
-        let recipe = test.recipe.as_ref().filter(|it| it.program.is_none() && seen.insert(&it.args));
+        let recipe = test
+            .recipe
+            .as_ref()
+            .filter(|it| it.program.is_none() && it.chosen.is_none() && seen.insert(&it.args));
         calls.extend(recipe.map(|recipe| call(&recipe.args, test.clone(), false)));
     }
     if calls.is_empty() && hidden_tests && programs.problem.generator.is_some() {

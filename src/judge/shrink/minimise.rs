@@ -1,4 +1,4 @@
-//! Shrinks one failure, a step at a time, until no step that the model offers keeps it failing.
+//! Shrinks one failure, a step at a time, until no step that the model or the description offers keeps it failing.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use minos_judge::model::Question;
 
 use super::Progress;
+use super::inputs::has_other_validators;
 use super::trial::{Candidate, Failure, Trials, describe};
-use crate::base::parallel::map_in_parallel;
+use crate::base::parallel::try_in_parallel;
 use crate::files::MIB;
 use crate::problem::Verdict;
 
@@ -21,7 +22,7 @@ const SHARE_FOR_RUNAWAY: f64 = 0.25;
 const SLOWDOWN: u32 = 3;
 
 pub fn minimise(trials: &Trials, mut failure: Failure) -> Result<Failure> {
-    if trials.problem.problem().model.is_none() {
+    if !super::can_shrink(&trials.problem.programs) {
         return Ok(failure);
     }
     let runaway_deadline = Instant::now() + trials.search.budget.mul_f64(SHARE_FOR_RUNAWAY);
@@ -48,6 +49,20 @@ pub fn minimise(trials: &Trials, mut failure: Failure) -> Result<Failure> {
 
 /// The smaller inputs, boldest step first, and whether that is all of them.
 fn steps_from(trials: &Trials, case: &Candidate) -> Result<(Vec<Candidate>, bool)> {
+    let problem = trials.problem.problem();
+    if let Some(described) = problem.description.as_ref().filter(|_| problem.model.is_none()) {
+        // A manual test may break the description, or have files that a step would lack.
+        let is_plain = case.test.is_none_or(|index| {
+            problem.tests[index].program_args.is_empty()
+                && problem.tests[index].files.is_none()
+                && problem.tests[index].expected.is_none()
+        });
+        let (steps, are_all) =
+            described.smaller(&case.input.text()?).ok().filter(|_| is_plain).unwrap_or_default();
+        let steps =
+            steps.into_iter().map(|step| Candidate::new(step.into_bytes().into(), case.origin.clone()));
+        return Ok((steps.collect::<Result<_>>()?, are_all));
+    }
     let question = Question { verb: "shrink", input: &case.input.text()?, ..Question::default() };
     let reply = trials.problem.programs.model().ask(question).with_context(|| describe(case))?;
     let reply = reply.map_err(|why| anyhow!("{}: the model cannot shrink it: {why}", describe(case)))?;
@@ -65,12 +80,14 @@ fn first_failing(
 ) -> Result<Option<(usize, Failure)>> {
     let limit = limit_after(trials, failure)?;
     let counts = |smaller: &Failure| failure.ran_away() || smaller.result.verdict != Verdict::Tle;
-    for batch in steps.chunks(trials.jobs()).take_while(|_| Instant::now() < deadline) {
-        let outcomes = map_in_parallel(batch, trials.jobs(), |(_, step)| try_step(trials, step, limit));
-        for ((position, _), outcome) in batch.iter().zip(outcomes) {
-            if let Some(smaller) = outcome?.filter(counts) {
-                return Ok(Some((*position, smaller)));
-            }
+    for batch in steps.chunks(trials.width()).take_while(|_| Instant::now() < deadline) {
+        let legal = try_in_parallel(batch, trials.jobs(), |(_, step)| is_legal(trials, step))?;
+        let (positions, cases): (Vec<usize>, Vec<Candidate>) =
+            batch.iter().zip(legal).filter(|it| it.1).map(|it| it.0.clone()).unzip();
+        if let Some((index, smaller)) =
+            trials.first_failures(&cases, &|_| limit, &counts, deadline)?.into_iter().next()
+        {
+            return Ok(Some((positions[index], smaller)));
         }
     }
     Ok(None)
@@ -82,17 +99,10 @@ fn limit_after(trials: &Trials, failure: &Failure) -> Result<Duration> {
     Ok(needed.clamp(trials.short_limit(), trials.problem.time_limit))
 }
 
-fn try_step(trials: &Trials, step: &Candidate, limit: Duration) -> Result<Option<Failure>> {
+/// A step has been checked by what made it, but the problem's validators may be stricter.
+fn is_legal(trials: &Trials, step: &Candidate) -> Result<bool> {
     let programs = &trials.problem.programs;
-    // The model has checked its own steps, but the problem's validators may be stricter.
-    let is_illegal = !programs.problem.validators.is_empty()
-        && programs
-            .maker()
-            .validate(&programs.fresh_test(), &step.input)
-            .with_context(|| describe(step))?
-            .is_some();
-    if is_illegal {
-        return Ok(None);
-    }
-    trials.attempt(step, limit)
+    let objection =
+        || programs.maker().validate(&programs.fresh_test(), &step.input).with_context(|| describe(step));
+    Ok(!has_other_validators(&programs.problem) || objection()?.is_none())
 }

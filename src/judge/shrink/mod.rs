@@ -1,5 +1,6 @@
 //! Finds an input on which a program fails, and makes it small.
 
+pub mod audit;
 mod inputs;
 mod minimise;
 mod search;
@@ -82,9 +83,18 @@ pub fn has_fresh_inputs(programs: &Programs, hidden_tests: bool) -> bool {
             .iter()
             .all(|it| it.program_args.is_empty() && it.files.is_none() && it.expected.is_none());
     let can_judge = is_plain && (programs.can_solve() || problem.interactor.is_some());
-    let has_public_call = problem.tests.iter().any(|test| test.public && test.recipe.is_some());
+    let has_public_call =
+        problem.tests.iter().any(|test| test.public && test.recipe.is_some() && !test.is_chosen());
     let may_generate = hidden_tests || has_public_call || !problem.stress_calls.is_empty();
-    can_judge && (problem.model.is_some() || problem.generator.is_some() && may_generate)
+    let is_described = problem.description.as_ref().is_some_and(|it| it.ensure_can_generate().is_ok());
+    can_judge && (problem.model.is_some() || is_described || problem.generator.is_some() && may_generate)
+}
+
+/// Whether a failing input can be made smaller, step by step.
+pub fn can_shrink(programs: &Programs) -> bool {
+    let problem = &programs.problem;
+    problem.model.is_some()
+        || problem.description.is_some() && (programs.can_solve() || problem.interactor.is_some())
 }
 
 /// Whether a search could tell more about a submission than its judgement does.
@@ -191,8 +201,11 @@ fn least_confirmed(trials: &Trials, mut failures: Vec<Failure>) -> Result<Option
     }
     // A time-out that was shrunk under the short limit may not hold under the real one.
     failures.retain(|failure| candidates.iter().all(|shrunk| shrunk.case.hash != failure.case.hash));
+    // A description's steps make an input simpler even where they do not make it shorter.
+    let sorted = candidates.len() + if trials.problem.problem().model.is_some() { failures.len() } else { 0 };
     candidates.append(&mut failures);
-    candidates.sort_by_key(Failure::rank);
+    let sorted = if can_shrink(&trials.problem.programs) { sorted } else { candidates.len() };
+    candidates[..sorted].sort_by_key(Failure::rank);
     (trials.search.progress)(Progress::Confirming);
     candidates.into_iter().find_map(|candidate| trials.confirm(candidate).transpose()).transpose()
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Progress;
 use super::inputs::{Draw, Inputs};
 use super::trial::{Candidate, Failure, Trials};
-use crate::base::parallel::map_in_parallel;
+use crate::base::parallel::try_in_parallel;
 use crate::problem::Verdict;
 
 // Each stage ends when this share of the budget is spent. What the search leaves is for shrinking.
@@ -68,9 +68,9 @@ impl<'a> Searcher<'a> {
         }
         let more = self.trials.search.budget.mul_f64(SHARE_FOR_MORE);
         let deadline = self.trials.after(1.0).min(Instant::now() + more);
-        if self.trials.problem.problem().model.is_none() {
+        if !super::can_shrink(&self.trials.problem.programs) {
             self.add_smaller(&mut failures, deadline)?;
-        } else if !failures.iter().all(Failure::ran_away) {
+        } else if self.trials.problem.problem().model.is_some() && !failures.iter().all(Failure::ran_away) {
             self.add_others(&mut failures, deadline)?;
         }
         Ok(failures)
@@ -98,8 +98,17 @@ impl<'a> Searcher<'a> {
     }
 
     fn next_batch(&mut self) -> Vec<Draw> {
-        let jobs = self.trials.jobs();
-        std::iter::from_fn(|| self.next_draw()).take(jobs).collect()
+        let mut batch = Vec::from_iter(self.next_draw());
+        // The rest of a wide batch is dropped after a failure, and no test must be lost that way.
+        let is_test = |draw: &Draw| matches!(draw, Draw::Test(_));
+        let is_wide = self.trials.width() > self.trials.jobs();
+        while !batch.is_empty() && batch.len() < self.trials.width() {
+            let meets_test =
+                batch.iter().any(is_test) || self.plan.iter().take(1).any(|(draw, _)| is_test(draw));
+            let Some(draw) = (!is_wide || !meets_test).then(|| self.next_draw()).flatten() else { break };
+            batch.push(draw);
+        }
+        batch
     }
 
     fn next_draw(&mut self) -> Option<Draw> {
@@ -120,19 +129,18 @@ impl<'a> Searcher<'a> {
             true => trials.problem.time_limit,
             false => trials.short_limit(),
         };
-        let outcomes = map_in_parallel(batch, trials.jobs(), |&draw| {
-            let case = inputs.make(draw)?.filter(|case| case.bytes < ceiling);
-            case.map(|case| trials.attempt(&case, limit_for(&case))).transpose()
-        });
-        let outcomes = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-        self.stale_draws =
-            if outcomes.iter().any(Option::is_some) { 0 } else { self.stale_draws + batch.len() };
+        let made = try_in_parallel(batch, trials.jobs(), |&draw| inputs.make(draw))?;
+        let mut cases = Vec::from_iter(made.into_iter().flatten().filter(|case| case.bytes < ceiling));
+        cases.sort_by(|one, other| (one.bytes, &one.hash).cmp(&(other.bytes, &other.hash)));
+        cases.dedup_by(|one, other| one.hash == other.hash && one.test.is_none());
+        let outcomes = trials.first_failures(&cases, &limit_for, &|_| true, trials.after(1.0))?;
+        self.stale_draws = if cases.is_empty() { self.stale_draws + batch.len() } else { 0 };
         (trials.search.progress)(Progress::Searching { tried: trials.tried() });
         let is_unsure = |failure: &Failure| {
             failure.result.verdict == Verdict::Tle && limit_for(&failure.case) < trials.problem.time_limit
         };
         let (unsure, mut failures): (Vec<_>, Vec<_>) =
-            outcomes.into_iter().flatten().flatten().partition(is_unsure);
+            outcomes.into_iter().map(|(_, failure)| failure).partition(is_unsure);
         if let Some(slow) = unsure.first().filter(|_| patient && failures.is_empty()) {
             failures.extend(self.wait_for(&slow.case)?);
         }

@@ -1,6 +1,6 @@
 //! Runs the program on one input at a time, and believes only the failures that repeat.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::{Search, UNSTEADY_CAUSES};
-use crate::files::text;
+use crate::base::parallel::try_in_parallel;
+use crate::files::{KIB, text};
 use crate::judge::{Case, Data, Snapshot, TestResult};
 use crate::language::Executable;
 use crate::problem::Verdict;
@@ -16,6 +17,8 @@ use crate::problem::Verdict;
 /// Most runs get this share of the time limit, so that an endless loop costs little.
 const SHORT_SHARE: f64 = 0.125;
 const SHORTEST_LIMIT: Duration = Duration::from_millis(100);
+const CALLS_AT_ONCE: usize = 100;
+const LARGEST_SCREENED: u64 = 64 * KIB;
 const CONFIRMATIONS: usize = 4;
 /// Confirmations beyond the first must fit in this time.
 const CONFIRMATION_TIME: Duration = Duration::from_secs(1);
@@ -64,13 +67,15 @@ pub struct Trials<'a> {
     start: Instant,
     /// By the input's hash: its failure, or `None` if it passed.
     known: Mutex<HashMap<String, Option<Failure>>>,
+    /// The hashes of calls that gave a wrong result among others.
+    suspects: Mutex<HashSet<String>>,
     unrepeated: AtomicUsize,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(problem: &'a Snapshot, executable: &'a Executable, search: &'a Search) -> Self {
-        let (known, unrepeated) = Default::default();
-        Self { problem, search, executable, start: Instant::now(), known, unrepeated }
+        let (known, suspects, unrepeated) = Default::default();
+        Self { problem, search, executable, start: Instant::now(), known, suspects, unrepeated }
     }
 
     /// The moment at which this share of the budget is spent.
@@ -80,6 +85,58 @@ impl<'a> Trials<'a> {
 
     pub fn jobs(&self) -> usize {
         self.search.jobs.max(1)
+    }
+
+    /// How many inputs are best tried at once.
+    pub fn width(&self) -> usize {
+        if self.problem.problem().functions().is_empty() { self.jobs() } else { CALLS_AT_ONCE }
+    }
+
+    /// Tries the cases in order until some fail in a way that `counts`, and returns those with their indices.
+    pub fn first_failures(
+        &self,
+        cases: &[Candidate],
+        limit_for: &(dyn Fn(&Candidate) -> Duration + Sync),
+        counts: &dyn Fn(&Failure) -> bool,
+        deadline: Instant,
+    ) -> Result<Vec<(usize, Failure)>> {
+        let mut next = 0;
+        while next < cases.len() && (next == 0 || Instant::now() < deadline) {
+            let rest = &cases[next..];
+            let are_calls = self.width() > self.jobs()
+                && rest.iter().all(|it| it.test.is_none() && it.bytes <= LARGEST_SCREENED);
+            let start = next + if are_calls { self.screen(rest, limit_for(&rest[0]))? } else { 0 };
+            next = cases.len().min(start + if are_calls { 1 } else { self.jobs() });
+            let outcomes = try_in_parallel(&cases[start..next], self.jobs(), |case| {
+                self.attempt(case, limit_for(case))
+            })?;
+            let failures = Vec::from_iter(
+                (start..).zip(outcomes).filter_map(|(index, it)| Some((index, it.filter(counts)?))),
+            );
+            if !failures.is_empty() {
+                return Ok(failures);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Makes the calls in one process, and returns how many pass before the first that needs a run of its own.
+    fn screen(&self, cases: &[Candidate], limit: Duration) -> Result<usize> {
+        let has_passed = |case: &Candidate| matches!(self.known().get(&case.hash), Some(None));
+        let open = cases.iter().filter(|case| !has_passed(case)).take_while(|case| !self.has_tried(case));
+        let open = Vec::from_iter(open);
+        if open.len() > 1 {
+            let inputs = Vec::from_iter(open.iter().map(|case| &case.input));
+            let results =
+                self.problem.with_time_limit(limit).screen(self.executable, &inputs, self.jobs())?;
+            for (case, is_right) in open.into_iter().zip(results) {
+                match is_right {
+                    true => drop(self.known().insert(case.hash.clone(), None)),
+                    false => drop(self.suspects.lock().insert(case.hash.clone())),
+                }
+            }
+        }
+        Ok(cases.iter().take_while(|case| has_passed(case)).count())
     }
 
     pub fn tried(&self) -> usize {
@@ -113,7 +170,10 @@ impl<'a> Trials<'a> {
         if failure.as_ref().is_some_and(|failure| failure.result.verdict == Verdict::Tle) {
             return Ok(failure);
         }
-        if failure.as_ref().is_some_and(|failure| !failure.ran_away()) && self.run(case, limit)?.is_none() {
+        let has_repeated = self.suspects.lock().contains(&case.hash);
+        if failure.as_ref().is_some_and(|failure| !failure.ran_away() && !has_repeated)
+            && self.run(case, limit)?.is_none()
+        {
             self.unrepeated.fetch_add(1, Ordering::Relaxed);
             failure = None;
         }

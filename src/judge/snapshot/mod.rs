@@ -131,11 +131,18 @@ impl Snapshot {
         self.reading(|_| self.programs.maker().samples())
     }
 
-    /// The files for students: the attachments, and the inputs of an output-only task.
+    /// The files for students: the attachments, the starter files, and the inputs of an output-only task.
     pub fn handouts(&self) -> Result<Vec<NamedFile>> {
         let read =
             |(name, path): &(String, PathBuf)| Ok(NamedFile::new(name, files::read(path, ATTACHMENT_LIMIT)?));
         let mut handouts = self.problem().attachments.iter().map(read).collect::<Result<Vec<_>>>()?;
+        for starter in self.programs.starters() {
+            let name = format!("starter/{}", starter.file_name);
+            // The teacher's own file wins, and PyPy shares Python's.
+            if handouts.iter().all(|known| known.name != name) {
+                handouts.push(NamedFile::new(name, starter.text));
+            }
+        }
         if let problem::Kind::Outputs { .. } = self.problem().kind {
             for (test, case) in self.problem().tests.iter().zip(&*self.cases) {
                 handouts.push(NamedFile::new(

@@ -112,14 +112,17 @@ impl Builder {
     /// Failures are not kept, so that fixing the machine takes effect at once.
     fn try_build(&self, program: &Program) -> Result<Result<Executable, Rejected>> {
         if let Some(support) = &program.support {
-            let built = self
-                .try_build(support)?
-                .map_err(|log| anyhow!("the suite's harness does not compile\n{log}"))?;
-            let object = files::read(&built.launch.kept[0].path().join(compile::OUTPUT), GIB)?;
-            let mut joined = Program { support: None, ..program.clone() };
-            joined.files.push(SourceFile::new(SUPPORT, object));
-            joined.units.push(SUPPORT.into());
-            return self.try_build(&joined);
+            let built = self.try_build(support)?.map_err(|log| anyhow!("Minos's own part of the program does not compile\n{log}"))?;
+let (output, mut joined) = (built.file(compile::OUTPUT), Program { support: None, ..program.clone() });
+if output.is_file() {
+    joined.files.push(SourceFile::new(SUPPORT, files::read(&output, GIB)?));
+    joined.units.push(SUPPORT.into());
+}
+// Classes are put where the compiler will put the others.
+for (name, path) in files::named_descendants(&output)?.into_iter().filter(|_| output.is_dir()) {
+    joined.files.push(SourceFile::new(format!("{}/{}", compile::OUTPUT, name.display()), files::read(&path, GIB)?));
+}
+return self.try_build(&joined);
         }
         let (language, toolchain) =
             (self.languages.get(&program.language)?, self.toolchain(&program.language)?);
@@ -156,6 +159,7 @@ impl Builder {
                 search_path: toolchain.search_path.clone(),
                 installation: toolchain.for_running.clone(),
                 hints: program.hints.clone(),
+                own_names: program.own_files().map(|(built, own, _)| (built.into(), own.into())).collect(),
                 has_two_scanners: program.has_two_scanners,
                 version: toolchain.version.clone(),
                 values,

@@ -21,7 +21,7 @@ pub fn set_aside(draft: &mut Draft, submission: &Submission, languages: &Languag
     let roots: Vec<&str> = home.rmatch_indices('/').map(|(slash, _)| &home[..=slash]).chain([""]).collect();
     let mut kept = BTreeSet::new();
     for file in &submission.source.files {
-        let file_name = file.name.rsplit('/').next().unwrap_or_default();
+        let file_name = crate::files::last_part(&file.name);
         let is_code =
             languages.is_source(&file.name) || draft.sources.iter().any(|it| it.own_name == file.name);
         // A report or a screenshot would only slow every test down.

@@ -45,7 +45,7 @@ pub fn several_entries<'a>(names: impl Iterator<Item = &'a str>) -> Fault {
 }
 
 /// The files that `--entry` may mean: by their whole name, or else by its last parts or its stem.
-fn named(texts: &[Text], entry: &str) -> Vec<usize> {
+pub fn named(texts: &[Text], entry: &str) -> Vec<usize> {
     let entry = entry.trim_start_matches("./").replace('\\', "/");
     let matching =
         |test: &dyn Fn(&Text) -> bool| (0..texts.len()).filter(|&index| test(&texts[index])).collect();

@@ -54,6 +54,11 @@ impl Declarations {
     }
 }
 
+/// The full names of the classes that a Java file declares outside any other.
+pub fn classes(source: &Text) -> Vec<String> {
+    Declarations::of(source).qualified().map(|name| name.trim_start_matches('.').to_owned()).collect()
+}
+
 pub fn arrange_java(draft: &mut Draft) -> Result<(), Fault> {
     let declared: Vec<Declarations> = draft.sources.iter().map(Declarations::of).collect();
     match draft.entry {

@@ -5,6 +5,7 @@ mod c;
 mod data;
 mod entry;
 mod forbid;
+mod functions;
 mod go;
 mod jvm;
 mod names;
@@ -23,6 +24,7 @@ use bytesize::ByteSize;
 
 pub(super) use self::entry::several_entries;
 use self::text::Text;
+use super::caller::Target;
 use super::{Family, Language, Languages, Program, SourceFile, Submission, not_source};
 use crate::base::Fault;
 use crate::files::MIB;
@@ -75,10 +77,19 @@ impl Languages {
         if let Some(syntax) = language.syntax {
             sources.iter_mut().for_each(|source| source.code = super::lexer::code_only(&source.text, syntax));
         }
-        let program = Program { language: language.id.clone(), ..Program::default() };
+        sources.iter_mut().for_each(|source| source.typed.clone_from(&source.text));
+        let program = Program {
+            language: language.id.clone(),
+            provided: setting.provided.clone(),
+            ..Program::default()
+        };
         let mut draft = Draft { sources, others, entry: None, program };
         if !provided::take_entry(&mut draft, language, setting.is_library)? {
             entry::choose_entry(&mut draft, language, submission.entry.as_deref())?;
+        }
+        let target = Target::of(language, &setting.functions).filter(|_| !setting.functions.is_empty());
+        if let Some(target) = target {
+            functions::choose_home(&mut draft, target, &setting.functions, submission.entry.as_deref())?;
         }
         draft.arrange(language)?;
         let own = draft
@@ -88,8 +99,10 @@ impl Languages {
             .filter(|text| !text.is_provided && !text.code.is_empty());
         let is_built = |text: &&Text| text.is_unit || language.family != Family::Java;
         draft.program.rejection = forbid::first_use(own.filter(is_built), &setting.forbid);
+        if let Some(target) = target {
+            functions::add_caller(&mut draft, language, target, &setting.functions);
+        }
         draft.program.add_flags(&setting.flags, language);
-        draft.program.provided.clone_from(&setting.provided);
         data::set_aside(&mut draft, submission, self, language.family);
         Ok(draft.finish())
     }

@@ -20,6 +20,8 @@ pub struct Setting {
     pub forbid: Vec<String>,
     /// Whether a suite's harness starts the program, so that it needs no entry point.
     pub is_library: bool,
+    /// What Minos calls, in a function task.
+    pub functions: Vec<crate::grammar::Function>,
 }
 
 /// Returns whether the problem has the entry point. Any `main` of the student's is then set aside.
@@ -72,7 +74,7 @@ pub fn take_entry(draft: &mut Draft, language: &Language, is_library: bool) -> R
 }
 
 /// Renames the function `name`, and its calls.
-fn rename(source: &mut Text, name: &str, family: Family) {
+pub fn rename(source: &mut Text, name: &str, family: Family) {
     let is_it = |span: &std::ops::Range<usize>| {
         source.text[span.clone()] == *name && source.text[span.end..].trim_start().starts_with('(')
     };

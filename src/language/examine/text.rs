@@ -21,6 +21,8 @@ pub struct Text {
     /// The name that it is built under.
     pub name: String,
     pub text: String,
+    /// A source's text before Minos added to it.
+    pub typed: String,
     /// The text without comments and literals; empty until it is read as code.
     pub code: String,
     /// Whether the compiler is given it by name.
@@ -194,6 +196,9 @@ impl Text {
         }
         if self.is_unit {
             program.units.push(self.name.clone());
+        }
+        if !self.typed.is_empty() && self.typed != self.text {
+            program.typed.insert(self.name.clone(), self.typed);
         }
         if self.name != self.own_name {
             program.own_names.insert(self.name.clone(), self.own_name);

@@ -28,6 +28,8 @@ def main(entry: str, sources: list[str]) -> int:
     except errors as error:
         sys.excepthook(type(error), error.with_traceback(None), None)
         return 1
+    if os.path.exists(".minos/caller.py"):
+        compile_to(".minos/caller.py", ".minos/entry.pyc")
     if len(sources) > 1:
         os.close(os.open(".minos/several", os.O_CREAT))
         for source in sources:

@@ -34,7 +34,7 @@ pub fn join(program: &mut Program, suite: &[SourceFile]) -> Result<()> {
         .filter_map(|file| file.name.ends_with(".rs").then_some(&*file.name))
         .collect();
     let named = |wanted: &str| {
-        own.iter().filter(|name| name.rsplit('/').next() == Some(wanted)).min_by_key(|it| it.len())
+        own.iter().filter(|name| crate::files::last_part(name) == wanted).min_by_key(|it| it.len())
     };
     let root = named("lib.rs").or(own.first().filter(|_| own.len() == 1)).or(named("main.rs"));
     let root = root.ok_or_else(|| Fault::files("the tests expect a library in src/lib.rs; add that file"))?;

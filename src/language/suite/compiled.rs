@@ -50,7 +50,7 @@ pub fn join_java(program: &mut Program, suite: &[SourceFile], framework: &Framew
 }
 
 pub fn class_of(file: &SourceFile) -> Option<String> {
-    let stem = file.name.rsplit('/').next()?.strip_suffix(".java")?;
+    let stem = crate::files::last_part(&file.name).strip_suffix(".java")?;
     let code = lexer::code_only(&text::decode(&file.bytes), Family::Java);
     let mut tokens = lexer::tokens(&code);
     let has_package = tokens.next() == Some("package");

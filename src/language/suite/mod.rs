@@ -184,7 +184,7 @@ pub fn is_framework_source(file: &SourceFile) -> bool {
 }
 
 fn base_name(file: &SourceFile) -> &str {
-    file.name.rsplit('/').next().unwrap_or_default()
+    crate::files::last_part(&file.name)
 }
 
 impl Program {

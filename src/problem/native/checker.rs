@@ -16,7 +16,7 @@ pub fn choose(
     use CheckerKind::{Exact, Floats, Lines, Path, Program, Tokens};
     let kind = spec.kind.unwrap_or(match () {
         () if program.is_some() || problem.interactor.is_some() => Program,
-        () if spec.tolerance.is_some() => Floats,
+        () if spec.tolerance.is_some() || !problem.functions().is_empty() => Floats,
         () if problem.model.is_some() => Path,
         () => Tokens,
     });
@@ -41,6 +41,10 @@ pub fn choose(
             "{key} has no effect with this checker; remove it, or change the checker's `kind`"
         );
     }
+    ensure!(
+        problem.functions().is_empty() || matches!(kind, Tokens | Floats | Program),
+        "results are compared as values; remove the checker's `kind`, and give a function `any_order` if need be"
+    );
     let case = (spec.ignore_case != Some(true)).then(|| "case_sensitive".to_owned());
     Ok(match kind {
         Tokens => (Checker::Tokens, case.into_iter().collect()),

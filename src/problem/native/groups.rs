@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::spec::{GroupSpec, Scoring};
-use super::test_files;
+use super::{described, test_files};
 use crate::files::{self, natural_order};
 use crate::problem::{Aggregate, FULL_MARKS, Group, Member, Problem, Recipe, Test};
 
@@ -15,10 +15,24 @@ const SAMPLE: &str = "sample";
 const LOOSE: &str = "tests";
 
 /// `folder` holds the tests.
-pub fn add_tests(problem: &mut Problem, root: &Path, folder: &Path, declared: Vec<GroupSpec>) -> Result<()> {
+pub fn add_tests(
+    problem: &mut Problem,
+    root: &Path,
+    folder: &Path,
+    mut declared: Vec<GroupSpec>,
+) -> Result<()> {
     let in_spec = || root.join(super::SPEC).display().to_string();
     let mut tests = test_files::find(folder)?;
+    let is_chosen = |name: &String| name.starts_with(&format!("{LOOSE}/auto-"));
+    let can_choose = problem.description.as_ref().is_some_and(|it| it.ensure_can_generate().is_ok());
+    if can_choose && declared.is_empty() && (tests.is_empty() || tests.keys().any(is_chosen)) {
+        declared.push(described::usual_group(LOOSE));
+    }
     add_recipes(&mut tests, &declared, problem).with_context(in_spec)?;
+    for group in &declared {
+        let place = || format!("{}: group `{}`", in_spec(), group.name);
+        described::add_tests(&mut tests, group, problem).with_context(place)?;
+    }
     ensure!(!tests.is_empty(), "{}: holds no tests; add NAME.in with NAME.ans", folder.display());
 
     let mut by_group = BTreeMap::<String, Vec<Test>>::new();
@@ -27,8 +41,7 @@ pub fn add_tests(problem: &mut Problem, root: &Path, folder: &Path, declared: Ve
         test.ignores_output =
             test.answer.is_none() && !is_solved && (test.expected.is_some() || test.exit_status != 0);
         ensure_complete(&test, problem, folder)?;
-        let group = test.name.split_once('/').map_or(LOOSE, |(group, _)| group);
-        by_group.entry(group.to_owned()).or_default().push(test);
+        by_group.entry(group_of(&test).to_owned()).or_default().push(test);
     }
     let specs = match declared.is_empty() {
         true => equal_shares(&by_group),
@@ -40,6 +53,10 @@ pub fn add_tests(problem: &mut Problem, root: &Path, folder: &Path, declared: Ve
         add_group(problem, spec, tests).with_context(in_spec)?;
     }
     Ok(())
+}
+
+pub fn group_of(test: &Test) -> &str {
+    test.name.split_once('/').map_or(LOOSE, |(group, _)| group)
 }
 
 fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem: &Problem) -> Result<()> {
@@ -58,7 +75,7 @@ fn add_recipes(tests: &mut BTreeMap<String, Test>, groups: &[GroupSpec], problem
             let args =
                 shlex::split(call).with_context(|| format!("test `{name}` leaves a quote open; close it"))?;
             let test = tests.entry(name.clone()).or_insert_with(|| Test { name, ..Test::default() });
-            test.recipe = Some(Recipe { program: None, args, stored: group.stored.unwrap_or(true) });
+            test.recipe = Some(Recipe { args, stored: group.stored.unwrap_or(true), ..Recipe::default() });
             if test.input.is_none() {
                 test.answer = None;
             }
@@ -74,6 +91,11 @@ fn ensure_complete(test: &Test, problem: &Problem, folder: &Path) -> Result<()> 
         || test.ignores_output;
     let arguments = folder.join(format!("{}.args", test.name));
     let has_extras = test.exit_status != 0 || test.expected.is_some();
+    ensure!(
+        problem.functions().is_empty() || !has_extras && test.program_args.is_empty(),
+        "test `{}`: a call has no .args, .status or .expected; remove it",
+        test.name
+    );
     ensure!(
         !has_extras || problem.interactor.is_none() && problem.kind.takes_any_input(),
         "test `{}`: its .status or .expected has no effect in this kind of task; remove it",

@@ -20,7 +20,16 @@ pub fn of_io(spec: &Spec, problem: &Problem) -> Result<Kind> {
         );
     }
     let has_files = io.input.is_some() || io.output.is_some();
-    let kind = if io.submit == Some(Submit::Outputs) {
+    let kind = if !spec.functions.is_empty() {
+        let has_io = has_files || io.submit == Some(Submit::Outputs) || io.outputs.is_some();
+        let has_exchange =
+            problem.interactor.is_some() || problem.passes.is_some() || problem.model.is_some();
+        ensure!(
+            !has_io && !has_exchange,
+            "a function is called directly; remove [io], [model], `interactor` and `passes`"
+        );
+        Kind::Functions
+    } else if io.submit == Some(Submit::Outputs) {
         ensure!(!has_files, "an output-only task runs no program; remove `input` and `output` under [io]");
         let has_place = io.outputs.as_ref().is_none_or(|pattern| pattern.contains("{}"));
         ensure!(has_place, "`outputs` needs `{{}}` for the test's name; write one like output_{{}}.txt");
@@ -78,7 +87,12 @@ pub fn with_suite(
     let has_spare_group = groups.iter().all(|group| !group.cases.is_empty());
     for (index, group) in groups.iter().enumerate() {
         let name = &group.name;
-        ensure!(group.tests.is_empty(), "group `{name}` has generator calls; in a suite, list its `cases`");
+        let is_generated =
+            group.generate.is_some() || !group.values.is_empty() || !group.functions.is_empty();
+        ensure!(
+            group.tests.is_empty() && !is_generated,
+            "group `{name}` has generator calls; in a suite, list its `cases`"
+        );
         ensure!(
             groups[..index].iter().all(|it| it.name != *name),
             "group `{name}` is declared twice; join the two"

@@ -1,6 +1,7 @@
 //! Reads Minos's own format: a folder with a `problem.toml`.
 
 mod checker;
+mod described;
 mod groups;
 mod kind;
 mod spec;
@@ -49,6 +50,11 @@ pub fn read(root: &Path) -> Result<Problem> {
     let lock = Lock::read(root)?.unwrap_or_default();
     groups::add_tests(&mut problem, root, &root.join("tests"), spec.groups)?;
     problem.missing_tests = missing_group(&problem, &lock);
+    problem.limits_section = described::limits(&problem)?;
+    problem
+        .statements
+        .iter_mut()
+        .for_each(|statement| statement.appendix.clone_from(&problem.limits_section));
     Ok(Problem { seed: lock.seed, ..problem })
 }
 
@@ -89,6 +95,7 @@ fn settings(root: &Path, spec: &Spec) -> Result<Problem> {
         limits: limits(&spec.limits)?,
         passes: spec.limits.passes,
         model: spec.model.as_ref().map(|model| self::model(root, model)).transpose()?,
+        description: described::of(spec)?,
         generator: program(&programs.generator)?,
         validators: program(&programs.validator)?.into_iter().collect(),
         solver: program(&programs.solver)?,

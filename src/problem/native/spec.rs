@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::files::spec::{Size, Span};
+use crate::problem::described::{FunctionSpec, InputSpec};
 use crate::problem::{BuildRules, Protocol};
 
 pub const FORMAT: u32 = 1;
@@ -23,6 +24,9 @@ pub struct Spec {
     #[serde(default)]
     pub io: IoSpec,
     pub suite: Option<SuiteSpec>,
+    pub input: Option<InputSpec>,
+    #[serde(default)]
+    pub functions: BTreeMap<String, FunctionSpec>,
     #[serde(default)]
     pub limits: LimitsSpec,
     pub model: Option<ModelSpec>,
@@ -158,6 +162,14 @@ pub struct GroupSpec {
     pub cases: Vec<String>,
     pub public: Option<bool>,
     pub stored: Option<bool>,
+    /// How many tests Minos is to choose from the description.
+    pub generate: Option<usize>,
+    /// Narrower types, by name.
+    #[serde(default)]
+    pub values: BTreeMap<String, String>,
+    /// The only functions that its tests call.
+    #[serde(default)]
+    pub functions: Vec<String>,
     /// Generator calls, by the name of the test that each makes.
     #[serde(default)]
     pub tests: BTreeMap<String, String>,

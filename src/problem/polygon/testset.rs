@@ -64,7 +64,11 @@ fn test(
             let words = shlex::split(command).unwrap_or_default();
             let (generator, args) =
                 words.split_first().context("its command is empty or unfinished; correct it")?;
-            Some(Recipe { program: Some(package.generator(generator)?), args: args.to_vec(), stored: false })
+            Some(Recipe {
+                program: Some(package.generator(generator)?),
+                args: args.to_vec(),
+                ..Recipe::default()
+            })
         }
     };
     ensure!(

@@ -4,6 +4,7 @@ mod data;
 mod latex;
 mod programs;
 mod statement;
+mod validator;
 
 use std::path::PathBuf;
 
@@ -112,6 +113,7 @@ fn refuse_lost_features(problem: &Problem) -> Result<()> {
     let tests = || problem.tests.iter();
     for (present, feature) in [
         (problem.kind.suite().is_some(), "a suite of unit tests"),
+        (!problem.functions().is_empty(), "functions to call"),
         (
             !matches!(problem.kind, super::Kind::Streams),
             "named files or outputs, in place of the standard streams",

@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Export, Package, Version, plain_name};
 use crate::files::{self, MIB, text};
+use crate::grammar::Description;
 use crate::problem::{Checker, JuryProgram, Problem, Protocol};
 
 const SOURCE_LIMIT: u64 = 16 * MIB;
@@ -96,7 +97,9 @@ fn chosen_checker(problem: &Problem) -> Result<Option<&JuryProgram>> {
 pub fn add_input_validators(package: &mut Package, problem: &Problem) -> Result<()> {
     let validators = problem.portable.validator.iter().chain(&problem.validators);
     let portable: Vec<&JuryProgram> = validators.filter(|validator| validator.is_portable()).collect();
-    if portable.is_empty() {
+    if let Some(Description::Layout(shape)) = problem.description.as_deref() {
+        package.add("input_validators/described.py", super::validator::python(shape));
+    } else if portable.is_empty() {
         package.add("input_validators/plain_text.py", include_str!("plain_text.py"));
         package.notes.push(
             "there is no input validator in C, C++ or Python, so the package's own checks only that inputs are \

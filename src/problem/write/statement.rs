@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use serde_json::Value;
 
 use super::{Content, Export, Package, Version, latex};
-use crate::files::{self, text};
+use crate::files;
 use crate::problem::StatementFormat;
 use crate::problem::markdown::{self, NEXT_SAMPLE};
 
@@ -22,7 +22,7 @@ pub fn add(package: &mut Package, plan: &Export) -> Result<Value> {
     let mut titles = serde_json::Map::new();
     for statement in &problem.statements {
         let name = format!("{}/problem.{}", folder(plan.version), statement.language);
-        let source = || text::read(&statement.path, markdown::SIZE_LIMIT);
+        let source = || statement.source();
         let mut title = problem.title.clone();
         match statement.format {
             StatementFormat::Markdown => title = add_markdown(package, plan, &name, &source()?),
@@ -39,7 +39,11 @@ pub fn add(package: &mut Package, plan: &Export) -> Result<Value> {
     }
     if titles.is_empty() {
         let name = format!("{}/problem.en", folder(plan.version));
-        titles.insert("en".into(), add_markdown(package, plan, &name, "See the samples.\n").into());
+        titles.insert(
+            "en".into(),
+            add_markdown(package, plan, &name, &format!("See the samples.\n\n{}", problem.limits_section))
+                .into(),
+        );
         package.notes.push(
             "there is no statement, so the package's only points to the samples; add statement.md".into(),
         );

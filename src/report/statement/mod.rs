@@ -40,7 +40,7 @@ pub struct Rendered {
 /// Renders any statement but a PDF. `asset_url` turns the name of a picture into its address.
 pub fn html(statement: &Statement, asset_url: &dyn Fn(&str) -> String) -> Result<Rendered> {
     let folder = Folder::of(&statement.path)?;
-    let source = files::text::read(&statement.path, SIZE_LIMIT)?;
+    let source = statement.source()?;
     let untrusted =
         convert(&source, statement.format, &folder).with_context(|| statement.path.display().to_string())?;
     let (body, assets) = sanitise::clean(&untrusted, &folder, asset_url);
@@ -65,6 +65,11 @@ pub fn text(statement: &Statement) -> Result<String> {
     }
     let rendered = html(statement, &str::to_owned)?;
     Ok(files::text::printable(&plain::text(&tree::parse(&rendered.html)?)))
+}
+
+/// A section that Minos wrote in Markdown, as `text` gives a statement.
+pub fn section_text(section: &str) -> Result<String> {
+    Ok(files::text::printable(&plain::text(&tree::parse(&markdown::to_html(section)?)?)))
 }
 
 /// Each `input` block of a Markdown statement, with the `output` block after it.

@@ -36,7 +36,7 @@ pub fn saved(format: StatementFormat, source: &str) -> (TempDir, Statement) {
     std::os::unix::fs::symlink("../outside.png", folder.join("link.png")).unwrap();
     let path = folder.join("statement");
     fs::write(&path, source).unwrap();
-    (root, Statement { language: "en".into(), format, path })
+    (root, Statement { language: "en".into(), format, path, appendix: String::new() })
 }
 
 fn render(format: StatementFormat, source: &str) -> Result<Rendered> {
