@@ -1,11 +1,14 @@
-//! `cargo bench --bench similar [-- IR-PLAG-FOLDER]`: the speed of `minos similar`, and its ROC AUC.
+//! `cargo bench --bench similar [-- IR-PLAG-FOLDER [HOMEWORK-FOLDER [PEER...]]]`: the speed of `minos similar`, and
+//! how well it ranks copies. PEER is a command that takes a folder, and prints `pairs` as `minos similar --json` does.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
 #[path = "../tests/similar/programs.rs"]
 mod programs;
 
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use common::Desk;
@@ -29,8 +32,12 @@ fn main() {
         "100 submissions: {hundred:.2} s; 1,000: {thousand:.2} s, {:.1} times as long",
         thousand / hundred
     );
-    if let Some(folder) = std::env::args().skip(1).find(|arg| !arg.starts_with("--")) {
-        [Layout::Class, Layout::Against].into_iter().for_each(|layout| evaluate(Path::new(&folder), layout));
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|arg| arg != "--bench"));
+    if let Some(folder) = arguments.first() {
+        [Layout::Class, Layout::Against].into_iter().for_each(|layout| evaluate(Path::new(folder), layout));
+    }
+    if let [_, homework, peer @ ..] = &arguments[..] {
+        rank_course(Path::new(homework), peer);
     }
     assert!(thousand < SECONDS_LIMIT, "1,000 submissions must take under {SECONDS_LIMIT} s");
 }
@@ -46,8 +53,7 @@ fn seconds_for(students: u64) -> f64 {
     let start = Instant::now();
     let ran = desk.minos(&["similar", "class"]).exits(0);
     let seconds = start.elapsed().as_secs_f64();
-    let best: Vec<&str> = ran.stdout.split_whitespace().skip(1).take(2).collect();
-    assert_eq!(best, ["s0.py".to_owned(), format!("s{}.py", students - 1)]);
+    assert_eq!(ran.stdout.lines().next(), Some(&*format!("cluster of 2: s0; s{}", students - 1)));
     seconds
 }
 
@@ -100,4 +106,74 @@ fn auc(scores: &[(bool, f64)]) -> f64 {
     let win = |copy: f64, other: f64| if copy == other { 0.5 } else { f64::from(copy > other) };
     let wins: f64 = copies.iter().flat_map(|copy| others.iter().map(|other| win(copy.1, other.1))).sum();
     wins / (copies.len() * others.len()) as f64
+}
+
+/// The mean average precision on the course A2016, whose teachers listed the groups that copied.
+fn rank_course(folder: &Path, peer: &[String]) {
+    let truth = std::fs::read_to_string(folder.join("ground-truth-anon.txt")).unwrap().replace('\r', "");
+    let mut results = [Vec::new(), Vec::new()];
+    for (task, groups) in
+        truth.split("- ").filter(|it| it.starts_with("A2016")).filter_map(|it| it.split_once('\n'))
+    {
+        let groups = Vec::from_iter(
+            groups.lines().map(|line| Vec::from_iter(line.split(',').map(|id| format!("{id}.c")))),
+        );
+        let Ok(files) = std::fs::read_dir(folder.join("src").join(task)) else { continue };
+        // The set holds many files twice, under a second id that has no label.
+        let mut names = Vec::from_iter(files.map(|file| file.unwrap().file_name().into_string().unwrap()));
+        names.sort_by_key(|name| {
+            (!groups.iter().any(|group| group.len() > 1 && group.contains(name)), name.clone())
+        });
+        let (desk, mut seen) = (Desk::new(), HashSet::new());
+        names.retain(|name| {
+            let bytes = std::fs::read(folder.join("src").join(task).join(name)).unwrap();
+            !bytes.trim_ascii().is_empty()
+                && seen.insert(bytes.clone())
+                && desk.write(&format!("class/{name}"), bytes).exists()
+        });
+        let present =
+            groups.iter().map(|group| Vec::from_iter(group.iter().filter(|name| names.contains(name))));
+        let pairs_of = |group: Vec<&String>| {
+            Vec::from_iter(group.iter().flat_map(|one| {
+                group
+                    .iter()
+                    .filter(move |it| one < *it)
+                    .map(|it| BTreeSet::from([(*one).clone(), (*it).clone()]))
+            }))
+        };
+        let copies: HashSet<_> = present.flat_map(pairs_of).collect();
+        let other = peer.split_first().map(|(program, arguments)| {
+            let mut command = Command::new(program);
+            command.args(arguments).arg(desk.path("class"));
+            command
+        });
+        let commands = [desk.command(&["similar", "class", "--json"])].into_iter().chain(other);
+        for (mut command, results) in commands.zip(&mut results).filter(|_| !copies.is_empty()) {
+            let start = Instant::now();
+            let report = common::run(&mut command).exits(0).json();
+            results.push((average_precision(&report, &copies), start.elapsed().as_secs_f64()));
+        }
+    }
+    for (tool, results) in
+        ["Minos", "the peer"].iter().zip(&results).filter(|(_, results)| !results.is_empty())
+    {
+        let (sum, seconds) = results.iter().fold((0.0, 0.0), |all, one| (all.0 + one.0, all.1 + one.1));
+        let each = Vec::from_iter(results.iter().map(|it| it.0));
+        println!(
+            "{tool}: mean average precision {:.3} in {seconds:.0} s, of {each:.2?}",
+            sum / results.len() as f64
+        );
+    }
+}
+
+/// Of equal scores, the copies come last. A copy that is not listed counts as never found.
+fn average_precision(report: &serde_json::Value, copies: &HashSet<BTreeSet<String>>) -> f64 {
+    let scored = |pair: &serde_json::Value| {
+        let names = BTreeSet::from(["a", "b"].map(|side| pair[side].as_str().unwrap().to_owned()));
+        (pair["score"].as_f64().unwrap_or(0.0), copies.contains(&names))
+    };
+    let mut ranked = Vec::from_iter(report["pairs"].as_array().unwrap().iter().map(scored));
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+    let places = (1..).zip(&ranked).filter(|(_, pair)| pair.1).map(|(place, _)| f64::from(place));
+    (1..).zip(places).map(|(found, place)| f64::from(found) / place).sum::<f64>() / copies.len() as f64
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::assignment::{Assignment, Missing, Settlement, Task};
 use super::intake::Platform;
+use super::marking::{Bonus, LineComment, Mark, Marked};
 use super::member::Concern;
 use super::plan::{Candidate, MemberPlan};
 use crate::judge::plain_number;
@@ -53,6 +54,16 @@ pub struct Grade {
     pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Part>,
+    /// One for each part that no test judges.
+    #[serde(default)]
+    pub marks: Vec<Mark>,
+    #[serde(default)]
+    pub bonuses: Vec<Bonus>,
+    #[serde(default)]
+    pub line_comments: Vec<LineComment>,
+    /// Of the sources, as the sheet for marks has it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub version: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -94,6 +105,9 @@ pub struct Part {
     pub max_score: f64,
     #[serde(serialize_with = "plain_number")]
     pub late_penalty: f64,
+    /// The percentage that its lateness costs.
+    #[serde(skip)]
+    pub late_percent: f64,
     pub late: Option<String>,
     pub submitted: Option<String>,
     /// For the student: which attempt counts and why, and how a late penalty comes about.
@@ -193,6 +207,7 @@ impl Choice {
         let percent = candidate.lateness.as_ref().map_or(Some(0.0), |late| late.percent);
         let best = part.score.unwrap_or(task.weight);
         let penalty = round(assignment.late.policy.penalty(percent.unwrap_or(0.0), best, task.weight));
+        part.late_percent = percent.unwrap_or(0.0);
         part.late_penalty = if part.score.is_some() { penalty } else { 0.0 };
         if percent.is_none() && best > 0.0 {
             concern.get_or_insert_with(|| {
@@ -246,6 +261,7 @@ impl Grade {
         assignment: &Assignment,
         plan: &MemberPlan,
         outcome: impl Fn(usize, &Candidate) -> PartResult,
+        mark: impl FnOnce(&[Part]) -> Marked,
     ) -> Self {
         let (student, adjustment) = (&plan.member.student, &plan.member.adjustment);
         let own =
@@ -275,19 +291,37 @@ impl Grade {
             }
             problems.push(part);
         }
-        let is_settled = set_total.is_some() || problems.iter().all(|part| part.overridden);
+        let Marked {
+            mut marks,
+            bonuses,
+            line_comments,
+            remarks,
+            concerns: of_marks,
+            notes: on_marks,
+            version,
+        } = mark(&problems);
+        take_late_penalties(assignment, &problems, &mut marks);
+        concerns.retain(|_| !problems.iter().all(|part| part.overridden));
+        concerns.extend(of_marks);
+        let is_settled = set_total.is_some();
         let overridden = set_total.is_some() || !adjustment.scores.is_empty();
+        let has_marks = !bonuses.is_empty() || marks.iter().any(|mark| mark.score > Some(0.0));
         let status = match () {
-            () if !is_settled && !concerns.is_empty() => Status::Review,
-            () if !overridden && student.attempts.is_empty() => Status::Missing,
+            () if !is_settled && (!concerns.is_empty() || marks.iter().any(|mark| mark.score.is_none())) => {
+                Status::Review
+            }
+            () if !overridden && !has_marks && student.attempts.is_empty() => Status::Missing,
             () => Status::Graded,
         };
         if status == Status::Missing && assignment.missing == Missing::Blank {
             problems.iter_mut().for_each(|part| part.score = None);
+            marks.iter_mut().for_each(|mark| mark.score = None);
         }
-        let raw_total = problems.iter().map(|part| part.score).sum::<Option<f64>>().map(round);
-        let late_penalty = round(problems.iter().map(|part| part.late_penalty).sum());
-        let earned = raw_total.filter(|_| status != Status::Review).map(|raw| round(raw - late_penalty));
+        let scores = problems.iter().map(|part| part.score).chain(marks.iter().map(|mark| mark.score));
+        let raw_total = scores.sum::<Option<f64>>().map(round);
+        let late_penalty = round(
+            problems.iter().map(|it| it.late_penalty).chain(marks.iter().map(|it| it.late_penalty)).sum(),
+        );
         concerns.retain(|_| !is_settled);
         let causes = concerns
             .iter()
@@ -299,17 +333,29 @@ impl Grade {
             student: student.name.clone(),
             id: student.id.clone(),
             status,
-            total: set_total.or(earned),
+            total: set_total,
             causes: causes.into_iter().collect(),
             upload: None,
             raw_total,
             late_penalty,
             overridden,
-            comment: adjustment.comment.clone(),
+            comment: adjustment
+                .comment
+                .iter()
+                .cloned()
+                .chain(remarks)
+                .reduce(|all, next| format!("{all}\n{next}")),
             notes: concerns.clone(),
             concerns,
             problems,
+            marks,
+            bonuses,
+            line_comments,
+            version,
         };
+        grade.total = set_total.or(grade.earned().filter(|_| status != Status::Review));
+        let unmarked = grade.marks.iter().filter(|mark| mark.score.is_none() && status == Status::Review);
+        grade.notes.extend(unmarked.map(|mark| format!("{}: not marked yet", mark.name)).chain(on_marks));
         grade.notes.extend(settled.into_iter().filter_map(|it| Some(format!("settled: {}", it.cause?))));
         grade.add_notes(plan);
         grade
@@ -334,13 +380,33 @@ impl Grade {
         }
         self.notes.extend(plan.member.notes.iter().cloned());
         self.notes.extend(plan.member.adjustment.total.map(|_| "total set by the teacher".into()));
+        self.notes
+            .extend(self.bonuses.iter().map(|bonus| format!("{:+}: {}", round(bonus.points), bonus.reason)));
         self.notes.extend(self.comment.clone());
     }
 
     /// Whether the total is the teacher's own, and not what the problems add up to.
     pub fn is_set_by_hand(&self) -> bool {
-        let sum = self.raw_total.map(|raw| round(raw - self.late_penalty));
-        self.overridden && self.total.is_some() && self.total != sum
+        self.overridden && self.total.is_some() && self.total != self.earned()
+    }
+
+    /// A deduction takes no total below 0.
+    fn earned(&self) -> Option<f64> {
+        self.raw_total.map(|raw| round((raw - self.late_penalty + self.bonus()).max(0.0)))
+    }
+
+    pub fn bonus(&self) -> f64 {
+        round(self.bonuses.iter().map(|bonus| bonus.points).sum())
+    }
+
+    /// On each problem, and then on each other part.
+    pub fn scores(&self) -> impl Iterator<Item = Option<f64>> {
+        self.problems.iter().map(|part| part.score).chain(self.marks.iter().map(|mark| mark.score))
+    }
+
+    /// Whether it waits for nothing but a mark by hand.
+    pub fn is_only_unmarked(&self) -> bool {
+        self.status == Status::Review && self.concerns.is_empty()
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = &String> {
@@ -350,6 +416,20 @@ impl Grade {
     /// The total, or the status where that says more.
     fn standing(&self) -> String {
         self.total.filter(|_| self.status == Status::Graded).map_or_else(|| self.status.word().into(), points)
+    }
+}
+
+/// A part is as late as the work that it is about, on average by weight.
+fn take_late_penalties(assignment: &Assignment, problems: &[Part], marks: &mut [Mark]) {
+    for (part, mark) in assignment.parts.iter().zip(marks).filter(|(_, mark)| !mark.overridden) {
+        let about =
+            problems.iter().enumerate().filter(|(task, it)| part.is_about(*task) && !it.files.is_empty());
+        let weighted = about.map(|(_, it)| (it.late_percent, it.max_score.max(f64::EPSILON)));
+        let (sum, weights) =
+            weighted.fold((0.0, 0.0), |(sum, all), (percent, weight)| (sum + percent * weight, all + weight));
+        if let Some(score) = mark.score.filter(|_| sum > 0.0) {
+            mark.late_penalty = round(assignment.late.policy.penalty(sum / weights, score, part.weight));
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::assignment::Pattern;
 use super::intake::{HandedFile, without_counter};
+use crate::files::last_part;
 use crate::files::text::{self, letters};
 
 /// Never a solution, so never a cause of doubt.
@@ -112,18 +113,14 @@ fn spells(words: &[String], name: &str) -> bool {
     })
 }
 
-fn file_name(path: &str) -> &str {
-    crate::files::last_part(path)
-}
-
 fn is_side_file(path: &str) -> bool {
-    let name = file_name(path).to_lowercase();
+    let name = last_part(path).to_lowercase();
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
     SIDE_NAMES.contains(&stem) || SIDE_EXTENSIONS.contains(&extension)
 }
 
 /// The other files that these import, and those that they import in turn.
-fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
+pub fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
     let mut taken = own.to_vec();
     let mut others: Vec<usize> = (0..files.len()).filter(|file| !own.contains(file)).collect();
     let mut next = 0;
@@ -131,7 +128,7 @@ fn helpers(files: &[HandedFile], own: &[usize]) -> Vec<usize> {
         let (name, source) = (&files[user].name, text::decode(&files[user].bytes));
         let imported = imported_words(name, &source);
         let is_imported = |file: &HandedFile| {
-            let own_name = without_counter(file_name(&file.name));
+            let own_name = without_counter(last_part(&file.name));
             let stem = own_name.split('.').next().unwrap_or_default();
             // A data file is named in quotes, perhaps after its folder.
             let is_named = |quote: &char| source.contains(&format!("{own_name}{quote}"));

@@ -14,6 +14,7 @@ mod identity;
 pub mod intake;
 mod judging;
 mod late;
+mod marking;
 mod matching;
 mod member;
 mod output;

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
+use super::assignment::MarkedPart;
 use super::grade::{self, PartResult};
 use super::judging::Grader;
-use super::output::{Folder, Output, Written};
+use super::marking::{self, Mark, Marked, Marking};
+use super::output::{Folder, News, Output, Written};
 use super::plan::{Candidate, MemberPlan};
 use super::records::Records;
 use super::spool::Spool;
@@ -77,6 +79,8 @@ pub fn run(
         !regrade || before.is_empty() || seed == remembered.as_ref() || remembered.is_none(),
         "the seed has changed since the last run; grade everyone once, without --only"
     );
+    let marking = Marking::read(class, &folder)?;
+    marking.warnings.iter().for_each(|warning| progress(Progress::Warning(warning.clone())));
     let problems = prepare(class, seed, queue, progress)?;
     folder.remember_seed(seed)?;
     let unexplained = problems.iter().filter(|it| !class.assignment.show_hidden && has_only_secrets(it));
@@ -103,10 +107,12 @@ pub fn run(
         class.plan(member, judge.languages(), Some(&grader))
     });
     let judged = grader.judge_all(&plans, regrade)?;
-    let grade = |plan: &MemberPlan| {
-        Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it))
-    };
-    let fresh: Vec<Grade> = plans.iter().map(grade).collect();
+    progress(Progress::Stage("working out grades", plans.len()));
+    let fresh = map_in_parallel(&plans, settings.jobs, |plan| {
+        progress(Progress::Step);
+        let outcome = |task, candidate: &Candidate| judged.outcome(plan.member, task, candidate);
+        Grade::new(&class.assignment, plan, outcome, |problems| marking.of(&grader, plan.member, problems))
+    });
     let mut grades = if regrade { with_the_rest(&grader, &fresh, &before) } else { fresh.clone() };
 
     let (since_last_run, own_grades) = (grade::moves(&before, &grades), grades.clone());
@@ -119,23 +125,29 @@ pub fn run(
     let fresh_ids: HashSet<&str> = fresh.iter().map(|grade| &*grade.id).collect();
     let to_write = || grades.iter().filter(|grade| fresh_ids.contains(&*grade.id));
     // All is written before shrinking, which may be cut short, and again with what it found.
-    let write_feedback = |changed: Vec<&Grade>, audits: &[Audit]| -> Result<Vec<Written>> {
+    let write_feedback = |changed: Vec<&Grade>, news: &News| -> Result<Vec<Written>> {
         output.write_pages(&changed)?;
-        let overview = vec![output.write_overview(&changes, audits)?];
-        Ok([overview, gradebooks.clone(), output.pack_feedback()?, output.write_new_tests(audits)?].concat())
+        Ok([vec![output.write_overview(&changes, news)?], gradebooks.clone(), output.pack_feedback()?]
+            .concat())
     };
-    write_feedback(to_write().collect(), &[])?;
+    let mut news = News { warnings: marking.warnings.clone(), ..News::default() };
+    write_feedback(to_write().collect(), &news)?;
+    let for_marks = marking::write(&grader, &folder, &grades)?;
+    let (similar, clusters) = output.write_similar()?.unzip();
     let start = Instant::now();
     let shrunk = grader.shrink_all(&judged.jobs, &fresh, settings.shrink)?;
     let was_searched = |record: &String| shrunk.found.contains(record) || shrunk.fruitless.contains(record);
-    write_feedback(to_write().filter(|grade| grade.records().any(was_searched)).collect(), &[])?;
-    let audits = grader.audit(
-        &judged.jobs,
-        &fresh,
-        settings.shrink,
-        settings.shrink.saturating_sub(start.elapsed()),
-    )?;
-    let files = write_feedback(Vec::new(), &audits)?;
+    output.write_pages(&Vec::from_iter(to_write().filter(|grade| grade.records().any(was_searched))))?;
+    let left = settings.shrink.saturating_sub(start.elapsed());
+    (news.clusters, news.audits) = (clusters, grader.audit(&judged.jobs, &fresh, settings.shrink, left)?);
+    let audits = &news.audits;
+    let files = [
+        write_feedback(Vec::new(), &news)?,
+        for_marks,
+        Vec::from_iter(similar),
+        output.write_new_tests(audits)?,
+    ]
+    .concat();
     let advice = |(task, audit): (usize, &Audit)| {
         Some((audit.wrong.iter().map(|it| it.students.len()).sum(), output.command_to_add(task, audit)?))
     };
@@ -174,7 +186,12 @@ pub fn audit(
         map_in_parallel(&members, jobs, |member| class.plan(member, judge.languages(), Some(&grader)));
     let judged = grader.judge_all(&plans, false)?;
     let grade = |plan: &MemberPlan| {
-        Grade::new(&class.assignment, plan, |task, it| judged.outcome(plan.member, task, it))
+        Grade::new(
+            &class.assignment,
+            plan,
+            |task, it| judged.outcome(plan.member, task, it),
+            |_| Marked::default(),
+        )
     };
     let grades = Vec::from_iter(plans.iter().map(grade));
     Ok(grader.audit(&judged.jobs, &grades, settings.shrink, settings.shrink)?.pop().unwrap_or_default())
@@ -205,8 +222,11 @@ fn has_only_secrets(problem: &Snapshot) -> bool {
 }
 
 fn has_problems_of(class: &Class, grade: &Grade) -> bool {
-    let tasks = class.assignment.tasks.iter().map(|task| (&task.name, task.weight));
-    tasks.eq(grade.problems.iter().map(|part| (&part.name, part.max_score)))
+    let problems = grade.problems.iter().map(|part| (&*part.name, part.max_score));
+    class
+        .assignment
+        .columns()
+        .eq(problems.chain(grade.marks.iter().map(|mark| (&*mark.name, mark.max_score))))
 }
 
 /// After a regrade, everyone else keeps the row that they had, even if their files have changed or gone.
@@ -215,7 +235,15 @@ fn with_the_rest(grader: &Grader, fresh: &[Grade], before: &[Grade]) -> Vec<Grad
     if grades.is_empty() {
         let waiting = |_, _: &Candidate| PartResult::Fault("not judged yet; run without --only".into());
         let plans = class.members.iter().map(|member| class.plan(member, grader.judge.languages(), None));
-        grades = plans.map(|plan| Grade::new(&class.assignment, &plan, waiting)).collect();
+        let unmarked = |_: &[_]| {
+            let mark = |part: &MarkedPart| Mark {
+                name: part.name.clone(),
+                max_score: part.weight,
+                ..Mark::default()
+            };
+            Marked { marks: class.assignment.parts.iter().map(mark).collect(), ..Marked::default() }
+        };
+        grades = plans.map(|plan| Grade::new(&class.assignment, &plan, waiting, unmarked)).collect();
     }
     let places: HashMap<String, usize> =
         grades.iter().enumerate().map(|(index, it)| (it.id.clone(), index)).collect();

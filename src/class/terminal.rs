@@ -92,12 +92,22 @@ fn moves(moves: &[Move], what: &str) -> String {
 pub fn summary(summary: &Summary) -> String {
     let [graded, missing, review] =
         [Status::Graded, Status::Missing, Status::Review].map(|status| summary.count(status));
+    let unmarked = summary.grades.iter().filter(|grade| grade.is_only_unmarked()).count();
+    let review = review - unmarked;
     let waiting = paint(if review > 0 { WARN } else { GOOD }, &format!("{review} to review"));
     let mut lines = vec![format!(
         "{}: {graded} graded, {missing} missing, {waiting}",
         count(summary.grades.len(), "student")
     )];
-    for grade in summary.grades.iter().filter(|grade| grade.status == Status::Review).take(MOST_CONCERNS) {
+    if unmarked > 0 {
+        lines[0] += &format!(", {unmarked} to mark by hand");
+    }
+    for grade in summary
+        .grades
+        .iter()
+        .filter(|grade| grade.status == Status::Review && !grade.is_only_unmarked())
+        .take(MOST_CONCERNS)
+    {
         let why = shorten(grade.concerns.first().map_or("", String::as_str), 200);
         lines.push(format!("  {}: {}", name(&grade.student, &grade.id), printable_line(&why)));
     }

@@ -13,7 +13,7 @@ use crate::class::similar::{self, Comparison, Request, page};
 use crate::files::text::{count, printable_line};
 
 const DEFAULT_PAGE: &str = "similar.html";
-const LISTED_BY_DEFAULT: usize = 20;
+
 const IN_JSON_BY_DEFAULT: usize = 10_000;
 
 #[derive(clap::Args)]
@@ -26,6 +26,9 @@ pub struct Args {
     /// Earlier years or published solutions, which are never discounted: a file, a folder or a zip
     #[arg(long, value_name = "DIR")]
     against: Vec<PathBuf>,
+    /// The class's grading folder, so that the same wrong outputs count too
+    #[arg(long, value_name = "DIR")]
+    grades: Option<PathBuf>,
     /// The side-by-side page [default: similar.html, or none with --json]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -47,9 +50,12 @@ pub fn run(args: Args) -> Result<Status> {
         platform: args.submissions.platform,
         starter: &args.starter,
         against: &args.against,
-        top: args.top.map_or(if args.json { IN_JSON_BY_DEFAULT } else { LISTED_BY_DEFAULT }, usize::from),
+        grades: args.grades.as_deref(),
+        top: args
+            .top
+            .map_or(if args.json { IN_JSON_BY_DEFAULT } else { similar::SHOWN_BY_DEFAULT }, usize::from),
     })?;
-    out.as_deref().map_or(Ok(()), |path| page::write(&comparison, path))?;
+    out.as_deref().map_or(Ok(()), |path| crate::files::atomic::write(path, page::html(&comparison)))?;
     drop(progress);
     for skipped in &comparison.skipped {
         output::warning(&printable_line(&format!("not compared: {}: {}", skipped.path, skipped.reason)));
@@ -70,16 +76,22 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn listing(comparison: &Comparison) -> Result<String> {
     let mut listing = String::new();
-    let width = comparison.pairs.iter().map(|pair| pair.a.chars().count()).max().unwrap_or(0).min(60);
-    for pair in &comparison.pairs {
+    for cluster in &comparison.clusters {
+        let members =
+            Vec::from_iter(cluster.students.iter().chain(&cluster.outside).map(|name| printable_line(name)));
+        let remark = if cluster.is_short { " (a very short program)" } else { "" };
+        writeln!(listing, "cluster of {}: {}{remark}", members.len(), members.join("; "))?;
+    }
+    let width = comparison.shown.iter().map(|pair| pair.a.chars().count()).max().unwrap_or(0).min(60);
+    for pair in &comparison.shown {
         let (a, b) = (printable_line(&pair.a), printable_line(&pair.b));
-        writeln!(listing, "{:>3.0}%  {a:width$}  {b}", pair.score * 100.0)?;
+        writeln!(listing, "{:>3.0}%  {a:width$}  {b}", (pair.score * 100.0).floor())?;
     }
     let (files, found) = (count(comparison.files, "file"), count(comparison.pairs_found, "pair"));
     writeln!(
         listing,
         "{files} compared; {} of {found} with anything in common listed",
-        comparison.pairs.len()
+        comparison.shown.len()
     )?;
     Ok(listing)
 }

@@ -60,7 +60,7 @@ impl Description {
         match self {
             Self::Layout(shape) => lines::read(shape, text).map(|(value, seen)| (0, value, seen)),
             Self::Calls(functions) => {
-                let Call { index, function, arguments } = Call::parse(functions, text)?;
+                let Call { index, function, arguments, .. } = Call::parse(functions, text)?;
                 let seen = function.parameters.check(&arguments)?;
                 Ok((index, arguments, seen))
             }
@@ -71,7 +71,10 @@ impl Description {
         match self {
             Self::Layout(shape) => lines::write(shape, &value),
             Self::Calls(functions) => {
-                format!("{}\n", Call { index, function: &functions[index], arguments: value })
+                format!(
+                    "{}\n",
+                    Call { index, function: &functions[index], arguments: value, tuples: Vec::new() }
+                )
             }
         }
     }

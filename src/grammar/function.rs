@@ -26,6 +26,8 @@ pub struct Call<'a> {
     pub function: &'a Function,
     /// A list, with the forms of the parameters.
     pub arguments: Value,
+    /// The indices of the arguments that are written as tuples, which is how Python then gets them.
+    pub tuples: Vec<usize>,
 }
 
 impl Function {
@@ -220,7 +222,7 @@ impl Type {
 
 impl<'a> Call<'a> {
     pub fn parse(functions: &'a [Function], text: &str) -> Result<Self> {
-        let (name, arguments) = literal::parse_call(text)?;
+        let (name, arguments, tuples) = literal::parse_call(text)?;
         let Some(index) =
             functions.iter().position(|function| Function::key(&function.name) == Function::key(name))
         else {
@@ -232,13 +234,23 @@ impl<'a> Call<'a> {
             let names = Vec::from_iter(root.fields().iter().map(|field| field.name.as_str())).join(", ");
             return Err(format!("the call has the wrong number of arguments; it is {name}({names})"));
         }
-        Ok(Self { index, function, arguments: conform(root, Value::List(arguments), true)? })
+        Ok(Self { index, function, tuples, arguments: conform(root, Value::List(arguments), true)? })
     }
 }
 
 impl fmt::Display for Call<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let list = self.arguments.to_string();
-        write!(out, "{}({})", self.function.name, &list[1..list.len() - 1])
+        let written = |(index, argument): (usize, &Value)| match argument.to_string() {
+            list if self.tuples.contains(&index) => {
+                format!(
+                    "({}{})",
+                    &list[1..list.len() - 1],
+                    if argument.items().len() == 1 { "," } else { "" }
+                )
+            }
+            other => other,
+        };
+        let arguments = Vec::from_iter(self.arguments.items().iter().enumerate().map(written));
+        write!(out, "{}({})", self.function.name, arguments.join(", "))
     }
 }

@@ -6,26 +6,27 @@ use super::{MOST_VALUES, Result, Value, excerpt};
 const DEEPEST: usize = 64;
 
 pub fn parse(text: &str) -> Result<Value> {
-    let mut reader = Reader { rest: text, count: 0 };
+    let mut reader = Reader { rest: text, count: 0, tuples: Vec::new() };
     let value = reader.value(0)?;
     reader.finish().map(|()| value)
 }
 
-/// A name and its arguments.
-pub fn parse_call(text: &str) -> Result<(&str, Vec<Value>)> {
+/// A name, its arguments, and the indices of those that are in round brackets.
+pub fn parse_call(text: &str) -> Result<(&str, Vec<Value>, Vec<usize>)> {
     let text = text.trim_start();
     let (name, rest) = text.split_at(text.find(|next| !is_name_part(next)).unwrap_or(text.len()));
-    let mut reader = Reader { rest, count: 0 };
+    let mut reader = Reader { rest, count: 0, tuples: Vec::new() };
     if name.is_empty() || !reader.eat('(') {
         return Err(format!("`{}` is not a call; write one like f([1, 2], \"a\")", excerpt(text.trim_end())));
     }
     let arguments = reader.items(')', 0)?;
-    reader.finish().map(|()| (name, arguments))
+    reader.finish().map(|()| (name, arguments, reader.tuples))
 }
 
 struct Reader<'a> {
     rest: &'a str,
     count: usize,
+    tuples: Vec<usize>,
 }
 
 impl Reader<'_> {
@@ -48,6 +49,7 @@ impl Reader<'_> {
     fn items(&mut self, close: char, depth: usize) -> Result<Vec<Value>> {
         let mut items = Vec::new();
         while !self.eat(close) {
+            self.tuples.extend((depth == 0 && self.rest.starts_with('(')).then_some(items.len()));
             let item = self.value(depth + 1)?;
             items.push(match close {
                 '}' if self.eat(':') => Value::List(vec![item, self.value(depth + 1)?]),

@@ -5,6 +5,7 @@ mod calls;
 mod check;
 mod chosen;
 mod clean;
+mod command;
 mod data;
 mod examine;
 mod fairness;

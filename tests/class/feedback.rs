@@ -16,7 +16,7 @@ fn a_page_shows_no_hidden_test_unless_the_teacher_says_so() {
     ]);
     desk.grade("in", &[]);
     let page = desk.read("out/feedback/alma.html");
-    assert!(page.contains("raise ValueError(line)") && page.contains("are hidden"));
+    assert!(page.contains("raise</span> ValueError(line)") && page.contains("are hidden"));
     for unwanted in ["98765", "bruno", "<script", "http://", "https://"] {
         assert!(!page.contains(unwanted), "{unwanted}");
     }

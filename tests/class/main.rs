@@ -10,6 +10,7 @@ mod feedback;
 mod folders;
 mod hand_ins;
 mod lacks;
+mod marks;
 mod owners;
 mod platforms;
 mod reruns;

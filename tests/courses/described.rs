@@ -166,7 +166,7 @@ fn grading_lists_those_who_pass_but_are_wrong_and_its_command_catches_them() {
     let grade = || desk.minos(&["grade", "class", "--problem", "p", "--out", "out"]).exits(0);
     let ran = grade().says("2 students passed every test with a wrong program");
     assert_eq!(desk.read("out/grades.csv").matches(",100,").count(), 3);
-let overview = desk.read("out/overview.html");
+    let overview = desk.read("out/overview.html");
     let section =
         overview.split("Pass every test, but are wrong").nth(1).unwrap().split("</section>").next().unwrap();
     assert!(

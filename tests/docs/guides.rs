@@ -23,7 +23,10 @@ pages! {
     problem_format: "docs/problem-format.md", ["python3"], checkout;
     stress: "docs/stress.md", ["python3"], checkout;
     tasks: "docs/tasks.md", ["gcc", "python3"], |_, _| ();
-    suites: "docs/suites.md", ["python3"], |_, _| ();
+    describing: "docs/describing.md", ["python3"], |_, _| ();
+functions: "docs/functions.md", ["python3"], |_, _| ();
+marking: "docs/marking.md", ["python3"], teacher;
+suites: "docs/suites.md", ["python3"], |_, _| ();
     setting: "docs/setting.md", ["rustc", "python3"], |_, _| ();
     verify: "docs/verify.md", ["g++", "python3"], setter_in_a_hurry;
     exporting: "docs/exporting.md", ["g++", "python3"], setter_in_a_hurry;

@@ -18,7 +18,7 @@ fn a_student_is_never_paired_with_themselves() {
             desk.write(&format!("class/{name}"), work.clone() + ending);
         }
         let pairs = pairs(&desk, &["class"]);
-        assert_eq!(pairs.len(), 2, "{pairs:?}");
+        assert_eq!(pairs.len(), 1, "{pairs:?}");
         assert!(pairs.iter().all(|(pair, _)| pair.ends_with(&names[2])), "{pairs:?}");
     }
 }
@@ -43,10 +43,7 @@ fn unreadable_work_is_named_and_stops_nothing() {
     let ran = desk.minos(&["similar", "class", "--json"]).exits(0);
     let report = ran.says("cy.pdf: no source code").says("broken zip").says("ed.py: larger than").json();
     assert_eq!(report["skipped"].as_array().unwrap().len(), 3);
-    assert_eq!(
-        report["pairs"],
-        serde_json::json!([{ "a": "ana.py", "b": "bo.py", "score": 1.0, "against": false }])
-    );
+    assert_eq!(pairs(&desk, &["class"]), [("ana.py bo.py".into(), 1.0)]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `minos similar`, driven through the binary.
 
+mod clusters;
 #[path = "../common/mod.rs"]
 mod common;
 mod inputs;

@@ -61,7 +61,8 @@ fn every_language_is_blind_to_names_comments_and_layout() {
             .iter()
             .fold(source.to_owned(), |it, old| it.replace(old, &format!("my{old}")));
         desk.write(&format!("two/b.{ending}"), renamed.replace('@', comment).replace('(', " (\n\t"));
-        assert_eq!(pairs(&desk, &["two"]), [(format!("a.{ending} b.{ending}"), 1.0)]);
+        let pair = &desk.minos(&["similar", "two", "--json"]).json()["pairs"][0];
+        assert!(pair["code"] == 1.0 && pair["score"].as_f64() > Some(0.9), "{pair}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! What was set: the problems, their weights, the deadline and the teacher's own decisions.
 
+mod parts;
 mod spec;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use jiff::tz::TimeZone;
 
+pub use self::parts::{Linter, MarkedPart, Way};
 pub use self::spec::{Adjustment, Credit, Missing, Pattern, Settlement, StudentName};
 use self::spec::{ProblemSpec, Spec};
 use super::late::Rules;
@@ -18,11 +20,12 @@ use crate::problem::{self, Problem};
 
 const DEFAULT_WEIGHT: f64 = 100.0;
 /// The columns of `grades.csv` beside the problems' own.
-pub const FIXED_COLUMNS: [&str; 7] =
-    ["student", "id", "raw_total", "late_penalty", "total", "status", "notes"];
+pub const FIXED_COLUMNS: [&str; 8] =
+    ["student", "id", "raw_total", "late_penalty", "bonus", "total", "status", "notes"];
 
 /// What `[settle]` takes.
-const CAUSES: [&str; 10] = [
+const CAUSES: [&str; 11] = [
+    "changed source",
     "module NAME",
     "newer NAME",
     "process",
@@ -48,6 +51,7 @@ pub struct Assignment {
     /// What the gradebook's column is out of, in place of what its sheet says.
     pub out_of: Option<f64>,
     pub tasks: Vec<Task>,
+    pub parts: Vec<MarkedPart>,
     pub missing: Missing,
     pub show_hidden: bool,
     pub seed: Option<String>,
@@ -98,7 +102,13 @@ impl Assignment {
                 tasks.push(task);
             }
         }
+        let load = |part: parts::PartSpec| {
+            let place = part.place();
+            MarkedPart::load(part, folder, &tasks, languages).context(place).map_err(in_file)
+        };
+        let parts = std::mem::take(&mut spec.parts).into_iter().map(load).collect::<Result<_>>()?;
         let assignment = Self {
+            parts,
             late: late_rules(&spec).map_err(in_file)?,
             roster: spec.roster.map(|roster| folder.join(roster)),
             path: path.clone(),
@@ -122,7 +132,17 @@ impl Assignment {
     }
 
     pub fn max_total(&self) -> f64 {
-        self.tasks.iter().map(|task| task.weight).sum()
+        self.columns().map(|(_, weight)| weight).sum()
+    }
+
+    /// The name and the weight of each problem, and then of each other part.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
+        let tasks = self.tasks.iter().map(|task| (task.name.as_str(), task.weight));
+        tasks.chain(self.parts.iter().map(|part| (part.name.as_str(), part.weight)))
+    }
+
+    pub fn is_marked_by_hand(&self) -> bool {
+        self.parts.iter().any(|part| !part.items().is_empty())
     }
 
     pub(super) fn settlement_of(&self, cause: &Option<String>) -> Option<Settlement> {
@@ -132,11 +152,14 @@ impl Assignment {
     fn check(&self, languages: &Languages) -> Result<()> {
         ensure!(!self.tasks.is_empty(), "has no problems; add a [[problems]] table, or give --problem");
         ensure!(self.max_total() > 0.0, "every weight is 0; give a problem some points");
-        for (index, Task { name, .. }) in self.tasks.iter().enumerate() {
-            let earlier = self.tasks[..index].iter().map(|task| task.name.as_str());
+        for (index, (name, _)) in self.columns().enumerate() {
+            let earlier = self.columns().take(index).map(|(name, _)| name);
+            // A problem may be named `bonus`; that column is then `adjustment`.
+            let fixed =
+                FIXED_COLUMNS.into_iter().filter(|fixed| *fixed != "bonus" || index >= self.tasks.len());
             ensure!(
-                earlier.chain(FIXED_COLUMNS).chain([""]).all(|other| letters(other) != letters(name)),
-                "`{name}` cannot head a column of its own; give the problem another `name` in an assignment file"
+                earlier.chain(fixed).chain([""]).all(|other| letters(other) != letters(name)),
+                "`{name}` cannot head a column of its own; give it another `name` in an assignment file"
             );
         }
         ensure!(self.out_of != Some(0.0), "`out_of` is 0; give the points of the gradebook's column");
@@ -159,7 +182,12 @@ impl Assignment {
 
     fn check_adjustment(&self, adjustment: &Adjustment, languages: &Languages) -> Result<()> {
         let names = || self.tasks.iter().map(|task| task.name.as_str());
-        for name in adjustment.scores.keys().chain(adjustment.files.keys()) {
+        let is_part = |name: &&String| self.parts.iter().any(|part| part.name == **name);
+        ensure!(
+            (adjustment.bonus.is_some() || adjustment.deduction.is_some()) == adjustment.reason.is_some(),
+            "a `bonus` or a `deduction` goes with a `reason`, which the student reads; give both"
+        );
+        for name in adjustment.scores.keys().filter(|name| !is_part(name)).chain(adjustment.files.keys()) {
             ensure!(
                 names().any(|known| known == name),
                 "no problem is named `{name}`; {}",

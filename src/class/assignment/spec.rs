@@ -33,6 +33,7 @@ pub struct Spec {
     pub zone: Option<String>,
     pub late: Policy,
     pub problems: Vec<ProblemSpec>,
+    pub parts: Vec<super::parts::PartSpec>,
     pub students: BTreeMap<String, Adjustment>,
     pub groups: BTreeMap<String, Vec<StudentName>>,
     pub owners: BTreeMap<String, StudentName>,
@@ -96,7 +97,11 @@ pub struct Adjustment {
     pub due: Option<Due>,
     pub late_penalty: Option<Percent>,
     pub total: Option<Points>,
-    /// By the problem's name, as is `files`.
+    /// Added to the total, or taken from it.
+    pub bonus: Option<Points>,
+    pub deduction: Option<Points>,
+    pub reason: Option<String>,
+    /// By the name of a problem or of a part. `files` is by the problem's.
     pub scores: BTreeMap<String, Points>,
     pub files: BTreeMap<String, Pattern>,
     pub language: Option<String>,

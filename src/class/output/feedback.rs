@@ -1,15 +1,18 @@
 //! One student's feedback: a self-contained page, or plain text for Canvas.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use super::explain::{self, Explanation, Terms, out_of};
 use crate::class::grade::{Grade, Part, Status, points};
 use crate::class::judging::Grader;
+use crate::class::marking::{LineComment, Mark};
 use crate::class::records::{Listing, Record};
 use crate::files::text::printable;
 
 use crate::problem::Verdict;
-use crate::report::failure;
+use crate::report::{failure, highlight};
 
 const WAITING: &str = "There is no grade yet: your teacher will look at this submission.";
 
@@ -29,7 +32,49 @@ struct Section<'a> {
     /// Such as "Python, 3s a test".
     conditions: Option<String>,
     explanation: Option<Explanation>,
-    source: &'a [Listing],
+    source: Vec<Source<'a>>,
+}
+
+/// A file, in runs of lines that each end where there are comments.
+struct Source<'a> {
+    name: &'a str,
+    /// The lines are HTML.
+    runs: Vec<(Vec<String>, Vec<&'a LineComment>)>,
+    has_comments: bool,
+}
+
+impl<'a> Source<'a> {
+    fn new(name: &'a str, text: &str, comments: impl Iterator<Item = &'a LineComment>) -> Self {
+        let mut lines = highlight::lines(name, text).into_iter();
+        let (comments, count, mut done) =
+            (Vec::from_iter(comments.filter(|it| it.file == name)), lines.len(), 0);
+        let mut runs = Vec::from_iter(
+            comments.chunk_by(|one, next| one.line.min(count) == next.line.min(count)).map(|run| {
+                let length = run[0].line - std::mem::replace(&mut done, run[0].line);
+                (lines.by_ref().take(length).collect(), run.to_vec())
+            }),
+        );
+        runs.push((lines.collect(), Vec::new()));
+        Self { name, runs, has_comments: !comments.is_empty() }
+    }
+
+    /// The student's files, and any that has comments but is gone.
+    fn all(listings: &'a [Listing], comments: impl Iterator<Item = &'a LineComment> + Clone) -> Vec<Self> {
+        let gone = comments
+            .clone()
+            .map(|it| it.file.as_str())
+            .filter(|name| listings.iter().all(|it| it.name != *name));
+        let files = listings
+            .iter()
+            .map(|it| (&*it.name, &*it.text))
+            .chain(BTreeSet::from_iter(gone).into_iter().map(|name| (name, "")));
+        files.map(|(name, text)| Self::new(name, text, comments.clone())).collect()
+    }
+}
+
+/// Who or what it is from, where that is not simply the teacher.
+fn origin(comment: &LineComment) -> Option<String> {
+    comment.part.clone().or(comment.is_outdated.then(|| "on an earlier version".into()))
 }
 
 pub fn page(grader: &Grader, grade: &Grade) -> String {
@@ -53,6 +98,24 @@ pub fn plain(grader: &Grader, grade: &Grade) -> String {
         }));
         paragraphs.push(lines.join("\n"));
         paragraphs.extend(explanation.iter().flat_map(Explanation::details));
+        let remark = |it: &LineComment| {
+            let line = if it.line > 0 { format!(", line {}", it.line) } else { String::new() };
+            format!(
+                "{}{line}{}: {}",
+                it.file,
+                origin(it).map(|from| format!(" ({from})")).unwrap_or_default(),
+                it.text
+            )
+        };
+        let remarks =
+            Vec::from_iter(grade.line_comments.iter().filter(|it| it.problem == part.name).map(remark));
+        paragraphs
+            .extend((!remarks.is_empty()).then(|| format!("Comments on your code:\n{}", remarks.join("\n"))));
+    }
+    for mark in &grade.marks {
+        let heading = format!("== {}: {} ==", mark.name, page.standing(mark));
+        paragraphs
+            .push(Vec::from_iter(std::iter::once(heading).chain(mark.reasons.iter().cloned())).join("\n"));
     }
     printable(&paragraphs.join("\n\n")) + "\n"
 }
@@ -88,11 +151,18 @@ impl<'a> Page<'a> {
                         &terms,
                     )
                 }),
-                source: record.as_ref().map_or(&[], |record| &record.source),
+                source: Source::all(
+                    record.as_ref().map_or(&[], |record| &record.source),
+                    grade.line_comments.iter().filter(|comment| comment.problem == part.name),
+                ),
             }
         };
         let sections = grade.problems.iter().zip(records).enumerate().map(section).collect();
         Self { title: grader.class.title(), grade, max_total: assignment.max_total(), sections }
+    }
+
+    fn standing(&self, mark: &Mark) -> String {
+        mark.score.map_or("not marked yet".into(), |score| out_of(score, mark.max_score))
     }
 
     /// No total counts for one who is excused.
@@ -114,7 +184,10 @@ impl<'a> Page<'a> {
             }
             _ => None,
         };
-        own.into_iter().chain(upload.iter().filter_map(|it| Some(it.note()? + "."))).collect()
+        own.into_iter()
+            .chain(self.grade.bonuses.iter().map(explain::bonus))
+            .chain(upload.iter().filter_map(|it| Some(it.note()? + ".")))
+            .collect()
     }
 
     /// Why a problem was not judged, unless the teacher has graded it since.

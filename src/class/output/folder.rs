@@ -83,12 +83,21 @@ impl Folder {
 
     /// The file that has what Minos last wrote as `name`, which is another if that one was edited.
     pub fn current(&self, name: &str) -> String {
-        let existing = spares(name).take_while(|name| self.path(name).exists());
-        existing.into_iter().find(|name| self.is_own(name)).unwrap_or_else(|| name.to_owned())
+        self.versions(name).find(|name| self.is_own(name)).unwrap_or_else(|| name.to_owned())
     }
 
     pub fn records(&self) -> Records {
         Records(self.root.join(STATE).join("records"))
+    }
+
+    /// Those of a folder that is only read.
+    pub fn records_in(root: &Path) -> Result<Records> {
+        ensure!(
+            root.join(STATE).is_dir(),
+            "{}: is not a grading folder; name the --out of `minos grade`",
+            root.display()
+        );
+        settings(root).map(|_| Records(root.join(STATE).join("records")))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -97,6 +106,18 @@ impl Folder {
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<PathBuf> {
         self.write_with(name, |file| Ok(file.write_all(bytes.as_ref())?))
+    }
+
+    /// The same, with no warning, for a file that is meant to be edited.
+    pub fn write_beside(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let path = self.write(name, bytes)?;
+        self.spared.lock().retain(|(spared, _)| spared != name);
+        Ok(path)
+    }
+
+    /// The file, and those that were written beside it.
+    pub fn versions(&self, name: &str) -> impl Iterator<Item = String> {
+        spares(name).take_while(|name| self.path(name).exists())
     }
 
     /// Returns the path that has the contents: `grades.new.csv` if `grades.csv` was edited.
@@ -138,7 +159,8 @@ impl Folder {
         Ok(path)
     }
 
-    fn is_own(&self, name: &str) -> bool {
+    /// Whether the file is as Minos wrote it.
+    pub fn is_own(&self, name: &str) -> bool {
         let path = self.path(name);
         path.is_file()
             && cache::hash_file(&path)

@@ -16,10 +16,16 @@ const RESULTS_FORMAT: u32 = 1;
 pub fn table(class: &Class, grades: &[Grade]) -> Table {
     let shows_lateness =
         class.assignment.late.is_set() || grades.iter().any(|grade| grade.late_penalty > 0.0);
-    let row = |fixed: [String; 7], problems: Vec<String>| -> Vec<String> {
-        let [student, id, raw_total, late_penalty, rest @ ..] = fixed;
-        let lateness = [raw_total, late_penalty].into_iter().filter(|_| shows_lateness);
-        [student, id].into_iter().chain(problems).chain(lateness).chain(rest).collect()
+    let shows_bonus = grades.iter().any(|grade| !grade.bonuses.is_empty());
+    let row = |fixed: [String; 8], problems: Vec<String>| -> Vec<String> {
+        let [student, id, raw_total, late_penalty, bonus, rest @ ..] = fixed;
+        let steps = [
+            (raw_total, shows_lateness || shows_bonus),
+            (late_penalty, shows_lateness),
+            (bonus, shows_bonus),
+        ];
+        let steps = steps.into_iter().filter(|(_, is_shown)| *is_shown).map(|(cell, _)| cell);
+        [student, id].into_iter().chain(problems).chain(steps).chain(rest).collect()
     };
     let cell = |score: Option<f64>| score.map(points).unwrap_or_default();
     let student_row = |grade: &Grade| {
@@ -30,17 +36,17 @@ pub fn table(class: &Class, grades: &[Grade]) -> Table {
             printable_line(&grade.id),
             cell(grade.total.and(grade.raw_total)),
             cell(grade.total.map(|_| grade.late_penalty)),
+            cell(Some(grade.bonus())),
             cell(grade.total),
             grade.status.word().into(),
             printable_line(&notes.join(" | ").replace('\n', " ")),
         ];
-        row(fixed, grade.problems.iter().map(|part| cell(part.score)).collect())
+        row(fixed, grade.scores().map(cell).collect())
     };
-    let names = class.assignment.tasks.iter().map(|task| task.name.clone());
-    Table {
-        header: row(FIXED_COLUMNS.map(String::from), names.collect()),
-        rows: grades.iter().map(student_row).collect(),
-    }
+    let names = Vec::from_iter(class.assignment.columns().map(|(name, _)| name.to_owned()));
+    let fixed =
+        FIXED_COLUMNS.map(|title| if names.iter().any(|name| name == title) { "adjustment" } else { title });
+    Table { header: row(fixed.map(String::from), names), rows: grades.iter().map(student_row).collect() }
 }
 
 #[derive(Serialize)]

@@ -15,7 +15,7 @@ use anyhow::Result;
 pub use self::folder::Folder;
 use super::intake::{self, Platform};
 use super::judging::Grader;
-use super::{Changes, Grade, Progress};
+use super::{Changes, Grade, Progress, marking, similar};
 use crate::base::parallel::map_in_parallel;
 use crate::files::archive::{self, NamedFile};
 use crate::files::cache::Key;
@@ -23,13 +23,29 @@ use crate::files::{self, MIB};
 use crate::judge::shrink::audit::Audit;
 
 const PAGES: &str = "feedback/";
+const SIMILAR: &str = "similar.html";
 const NEW_TESTS: &str = "new-tests/";
 const LONGEST_PAGE_NAME: usize = 50;
 const PAGE_LIMIT: u64 = 256 * MIB;
-const CSS: [&str; 3] = [crate::report::BASE_CSS, crate::report::failure::CSS, include_str!("pages.css")];
+const CSS: [&str; 4] = [
+    crate::report::BASE_CSS,
+    crate::report::failure::CSS,
+    crate::report::highlight::CSS,
+    include_str!("pages.css"),
+];
 
 /// A file for the teacher to open, and what it is for.
 pub type Written = (PathBuf, String);
+
+/// What a run finds out beside the grades.
+#[derive(Default)]
+pub struct News {
+    pub warnings: Vec<String>,
+    /// How many clusters of similar work there are, if the class was compared.
+    pub clusters: Option<usize>,
+    /// Empty until the programs that passed have been searched.
+    pub audits: Vec<Audit>,
+}
 
 pub struct Output<'a> {
     grader: &'a Grader<'a>,
@@ -41,10 +57,13 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(grader: &'a Grader<'a>, folder: &'a Folder, grades: &'a [Grade]) -> Self {
-        let mut spellings = HashMap::<String, usize>::new();
-        grades.iter().for_each(|grade| *spellings.entry(grade.id.to_lowercase()).or_default() += 1);
-        let page = |id: &'a str| (id, page_name(id, spellings[&id.to_lowercase()] > 1));
-        Self { grader, folder, grades, pages: grades.iter().map(|grade| page(&grade.id)).collect() }
+        let stems = file_stems(grades.iter().map(|grade| grade.id.as_str()));
+        Self {
+            grader,
+            folder,
+            grades,
+            pages: stems.into_iter().map(|(id, stem)| (id, format!("{PAGES}{stem}.html"))).collect(),
+        }
     }
 
     pub fn write_gradebooks(&self) -> Result<Vec<Written>> {
@@ -72,15 +91,31 @@ impl<'a> Output<'a> {
         written.into_iter().collect()
     }
 
-    /// `audits` is empty until the programs that passed have been searched.
-    pub fn write_overview(&self, changes: &Changes, audits: &[Audit]) -> Result<Written> {
-        let path = self.folder.write("overview.html", overview::page(self, changes, audits))?;
+    /// The page of similar submissions, with the number of its clusters. A large class is left to `minos similar`.
+    pub fn write_similar(&self) -> Result<Option<(Written, usize)>> {
+        let senders = self.grader.class.members.iter().filter(|member| member.has_work()).count();
+        if !(2..=similar::MOST_WHEN_GRADING).contains(&senders) {
+            return Ok(None);
+        }
+        (self.grader.progress)(Progress::Stage("comparing submissions", 1));
+        let failed = |cause| {
+            (self.grader.progress)(Progress::Warning(format!("the submissions were not compared: {cause:#}")))
+        };
+        let Ok(comparison) = similar::compare_class(self.grader, self.grades).map_err(failed) else {
+            return Ok(None);
+        };
+        let path = self.folder.write(SIMILAR, similar::page::html(&comparison))?;
+        Ok(Some(((path, "students whose work is alike".into()), comparison.clusters.len())))
+    }
+
+    pub fn write_overview(&self, changes: &Changes, news: &News) -> Result<Written> {
+        let path = self.folder.write("overview.html", overview::page(self, changes, news))?;
         Ok((path, "who needs a look, and what went wrong most".into()))
     }
 
     fn new_tests_folder(&self, task: usize) -> String {
-        let name = page_name(&self.grader.class.assignment.tasks[task].name, false);
-        format!("{NEW_TESTS}{}/", name.trim_start_matches(PAGES).trim_end_matches(".html"))
+        let tasks = &self.grader.class.assignment.tasks;
+        format!("{NEW_TESTS}{}/", file_stems(tasks.iter().map(|task| task.name.as_str()))[&*tasks[task].name])
     }
 
     pub fn write_new_tests(&self, audits: &[Audit]) -> Result<Vec<Written>> {
@@ -162,18 +197,22 @@ impl<'a> Output<'a> {
     pub fn remove_stale(&self, written: &[Written]) {
         let current: HashSet<&str> = self.pages.values().map(String::as_str).collect();
         let is_written = |name: &str| written.iter().any(|(path, _)| *path == self.folder.path(name));
-        self.folder
-            .remove_own(|name| !current.contains(name) && !is_written(name) && !name.starts_with(NEW_TESTS));
+        self.folder.remove_own(|name| {
+            !current.contains(name)
+                && !is_written(name)
+                && ![NEW_TESTS, marking::FOLDER].iter().any(|it| name.starts_with(it))
+        });
     }
 }
 
 /// Every member reads a group's feedback, so it shows nothing that is true of only one.
 fn of_group(name: &str, members: Vec<&Grade>) -> Option<Grade> {
     let mut grade = Grade { student: name.to_owned(), ..(*members.first()?).clone() };
-    let personal = |it: &Grade| format!("{:?}", (it.total, it.status, &it.upload, &it.problems));
+    let personal =
+        |it: &Grade| format!("{:?}", (it.total, it.status, &it.upload, &it.problems, &it.marks, &it.bonuses));
     if members.iter().any(|member| personal(member) != personal(&grade)) {
         (grade.total, grade.raw_total, grade.upload, grade.overridden) = (None, None, None, false);
-        grade.status = super::Status::Graded;
+        (grade.status, grade.marks, grade.bonuses) = (super::Status::Graded, Vec::new(), Vec::new());
         for part in &mut grade.problems {
             (part.score, part.late, part.overridden, part.reasons) = (None, None, false, Vec::new());
         }
@@ -182,13 +221,16 @@ fn of_group(name: &str, members: Vec<&Grade>) -> Option<Grade> {
     Some(grade)
 }
 
-/// The id itself where every file system takes it, and otherwise a likeness of it with a hash.
-fn page_name(id: &str, clashes: bool) -> String {
+/// A file's name for each id: the id itself where every file system takes it, and otherwise a likeness of it with a hash.
+pub fn file_stems<'a>(ids: impl Iterator<Item = &'a str> + Clone) -> HashMap<&'a str, String> {
+    let mut spellings = HashMap::<String, usize>::new();
+    ids.clone().for_each(|id| *spellings.entry(id.to_lowercase()).or_default() += 1);
     let is_safe = |character: &char| character.is_alphanumeric() || " -_.@()".contains(*character);
-    let safe: String = id.trim_start_matches('.').chars().filter(is_safe).take(LONGEST_PAGE_NAME).collect();
-    if safe == id && !clashes && !id.ends_with(".new") {
-        format!("{PAGES}{id}.html")
-    } else {
-        format!("{PAGES}{safe}-{}.html", &Key::new().with(id).hex()[..8])
-    }
+    let stem = |id: &'a str| {
+        let safe: String =
+            id.trim_start_matches('.').chars().filter(is_safe).take(LONGEST_PAGE_NAME).collect();
+        let is_plain = safe == id && spellings[&id.to_lowercase()] == 1 && !id.ends_with(".new");
+        (id, if is_plain { safe } else { format!("{safe}-{}", &Key::new().with(id).hex()[..8]) })
+    };
+    ids.map(stem).collect()
 }

@@ -2,12 +2,12 @@
 
 use askama::Template;
 
-use super::Output;
 use super::statistics::{self, BINS, Lesson, ProblemStatistics};
+use super::{News, Output, SIMILAR};
 use crate::class::grade::{self, Grade, Status, points};
 use crate::class::{Changes, Class};
 use crate::files::text::count;
-use crate::judge::shrink::audit::Audit;
+
 use crate::judge::{Access, StudentView};
 use crate::report::failure;
 
@@ -22,7 +22,9 @@ struct Page<'a> {
     output: &'a Output<'a>,
     class: &'a Class,
     changes: &'a Changes,
-    audits: &'a [Audit],
+    news: &'a News,
+    /// Those who wait only for a mark by hand.
+    unmarked: Vec<&'a Grade>,
     causes: Vec<(&'a str, usize)>,
     concerns: Vec<&'a Grade>,
     missing: Vec<&'a Grade>,
@@ -36,7 +38,7 @@ struct Column {
     height: f64,
 }
 
-pub fn page(output: &Output, changes: &Changes, audits: &[Audit]) -> String {
+pub fn page(output: &Output, changes: &Changes, news: &News) -> String {
     let (grader, grades) = (output.grader, output.grades);
     let mut concerns: Vec<&Grade> = grades.iter().filter(|grade| !grade.concerns.is_empty()).collect();
     concerns.sort_by_key(|grade| grade.status != Status::Review);
@@ -44,7 +46,8 @@ pub fn page(output: &Output, changes: &Changes, audits: &[Audit]) -> String {
         output,
         class: grader.class,
         changes,
-        audits,
+        news,
+        unmarked: grades.iter().filter(|grade| grade.is_only_unmarked()).collect(),
         causes: grade::causes(grades),
         concerns,
         missing: grades.iter().filter(|grade| grade.status == Status::Missing).collect(),

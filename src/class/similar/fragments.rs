@@ -1,46 +1,107 @@
-//! A program as overlapping runs of tokens, blind to its names, comments and layout.
+//! A program as sets of fragments: overlapping runs of its tokens, and its author's habits.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use super::habits;
 use crate::language::{Family, spans};
 
-/// Tokens in a fragment. Short ones survive edits; their rarity tells chance from copying.
-const LENGTH: usize = 4;
+/// Tokens in a fragment. Short ones survive edits, and long ones seldom match by chance.
+pub const SHORT: usize = 4;
+const LONG: usize = 16;
 const KEYWORDS: &str = "break continue else for if return while";
 
-/// A hash of the tokens and of their language's family.
+/// A hash of some part of a program.
 pub type Fragment = u64;
 
-#[derive(Hash)]
-enum Shape<'a> {
-    Fixed(&'a str),
-    /// A name that the author chose, known only by where in the fragment it first stands.
-    Name(Option<usize>),
+/// What is compared. The first three are blind to names, comments and layout.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aspect {
+    Short,
+    Long,
+/// How each variable is used, which moving other statements about does not change.
+Uses,
+Names,
+    Layout,
+    Words,
 }
 
-struct Token<'a> {
-    text: &'a str,
-    span: Range<usize>,
-    is_name: bool,
+pub const ASPECTS: [Aspect; 6] = [Aspect::Short, Aspect::Long, Aspect::Uses, Aspect::Names, Aspect::Layout, Aspect::Words];
+
+/// For each aspect, its fragments: sorted, and each only once.
+pub struct Prints(pub [Vec<Fragment>; ASPECTS.len()]);
+
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub span: Range<usize>,
+    pub is_name: bool,
+    /// Of its text and its language's family.
+    pub hash: Fragment,
 }
 
-/// Each fragment in order, with the bytes that it covers.
-pub fn of(text: &str, family: Family) -> Vec<(Fragment, Range<usize>)> {
-    let fragment = |window: &[Token]| {
-        let mut hasher = DefaultHasher::new();
-        family.hash(&mut hasher);
-        for token in window {
-            let first = || window.iter().position(|other| other.is_name && other.text == token.text);
-            if token.is_name { Shape::Name(first()) } else { Shape::Fixed(token.text) }.hash(&mut hasher);
+pub fn hash(of: impl Hash) -> Fragment {
+    let mut hasher = DefaultHasher::new();
+    of.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Prints {
+    fn new(mut all: [Vec<Fragment>; ASPECTS.len()]) -> Self {
+        for fragments in &mut all {
+            fragments.sort_unstable();
+            fragments.dedup();
+            fragments.shrink_to_fit();
         }
-        (hasher.finish(), window[0].span.start..window[LENGTH - 1].span.end)
-    };
-    tokens(text, family).windows(LENGTH).map(fragment).collect()
+        Self(all)
+    }
+
+    pub fn union<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        Self::new(
+            ASPECTS.map(|aspect| parts.clone().flat_map(|part| &part.0[aspect as usize]).copied().collect()),
+        )
+    }
+
+    pub fn short(&self) -> &[Fragment] {
+        &self.0[Aspect::Short as usize]
+    }
 }
 
-fn tokens(text: &str, family: Family) -> Vec<Token<'_>> {
+pub fn prints(text: &str, family: Family) -> Prints {
+    let tokens = tokens(text, family);
+    let runs = |length| runs(&tokens, length).map(|(fragment, _)| fragment).collect();
+    let names = tokens
+        .windows(3)
+        .filter(|run| run.iter().any(|it| it.is_name))
+        .map(|run| hash([0, 1, 2].map(|at| run[at].hash)));
+    let names = names.chain(tokens.iter().filter(|token| token.is_name).map(|token| token.hash));
+    let layout = habits::layout(text, &tokens).map(|(fragment, _)| fragment).collect();
+    Prints::new([runs(SHORT), runs(LONG), uses(&tokens), names.collect(), layout, habits::words(text, family)])
+}
+
+/// Each three successive uses of one name, known by the tokens on either side. Braces are a matter of style.
+fn uses(tokens: &[Token]) -> Vec<Fragment> {
+    let tokens = Vec::from_iter(tokens.iter().filter(|token| !["{", "}"].contains(&token.text)));
+    let mut by_name = HashMap::<Fragment, Vec<[Fragment; 2]>>::new();
+    for run in tokens.windows(3).filter(|run| run[1].is_name) {
+        by_name.entry(run[1].hash).or_default().push([run[0], run[2]].map(|it| if it.is_name { 0 } else { it.hash }));
+    }
+    by_name.values().flat_map(|uses| uses.windows(3)).map(hash).collect()
+}
+
+/// Each run of `length` tokens in order, with the bytes that it covers. A shorter program is one run.
+pub fn runs<'a>(tokens: &'a [Token], length: usize) -> impl Iterator<Item = (Fragment, Range<usize>)> + 'a {
+    tokens.windows(length.min(tokens.len()).max(1)).map(|run| {
+        // A name that the author chose is known only by where in the run it first stands.
+        let first = |token: &Token| run.iter().position(|other| other.hash == token.hash).unwrap_or(0) as u64;
+        let shapes = run.iter().map(|token| if token.is_name { first(token) } else { token.hash });
+        let fragment = shapes
+            .fold(1, |all: u64, shape| (all.rotate_left(23) ^ shape).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        (fragment, run[0].span.start..run[run.len() - 1].span.end)
+    })
+}
+
+pub fn tokens(text: &str, family: Family) -> Vec<Token<'_>> {
     let spans = telling_spans(text, family);
     let words: Vec<&str> = spans.iter().map(|span| &text[span.clone()]).collect();
     // A word that only ever follows a dot, such as `append`, is a library's and cannot be renamed.
@@ -55,7 +116,12 @@ fn tokens(text: &str, family: Family) -> Vec<Token<'_>> {
     for keyword in KEYWORDS.split(' ').chain(keywords(family).split_whitespace()) {
         names.remove(keyword);
     }
-    let token = |(span, word)| Token { is_name: names.contains(word), text: without_quotes(word), span };
+    let token = |(span, word)| Token {
+        is_name: names.contains(word),
+        hash: hash((family, without_quotes(word))),
+        text: word,
+        span,
+    };
     spans.into_iter().zip(words.iter().copied()).map(token).collect()
 }
 

@@ -1,123 +1,189 @@
-//! What each fragment is worth, and the pairs of files that share the most.
+//! Scores each two students by their most alike works.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::collect::{Document, Role};
-use super::fragments::Fragment;
-use crate::language::Family;
+use super::clusters::LINK;
+use super::collect::{Collection, Role};
+use super::evidence;
+use super::fragments::Aspect;
+use super::weights::{Index, LEAST_SIZE, Weights};
+use crate::base::parallel::{cores, map_in_parallel};
 
-/// A file counts as weighing at least this much, so that a few shared fragments make no high score.
-const LEAST_WEIGHT: f64 = 6.0;
-/// And at least this much a fragment, so that a file of common code alone is not found inside all others.
-const LEAST_MEAN_WEIGHT: f64 = 0.05;
-/// The larger file's part in a score. It is small, so that padding a copy does not hide it.
-const LARGER_PART: f64 = 0.1;
-/// Fewer other students than this cannot prove a fragment to be common.
-const LEAST_WITNESSES: usize = 3;
-const SCORE_STEPS: f64 = 10_000.0;
+/// A fragment counts as weighing at least this much in a work's size, so that common code alone is not found inside all others.
+const LEAST_MEAN_WEIGHT: f32 = 0.05;
+/// Each aspect of the code, with its share of the score and the larger work's part in its divisor.
+/// The first part is small, so that padding a copy does not hide it.
+const CODE: [(Aspect, f32, f32); 3] = [(Aspect::Short, 0.5, 0.1), (Aspect::Long, 0.25, 0.5), (Aspect::Uses, 0.25, 0.5)];
+/// Shared habits can double a score, and their absence never lowers one.
+const HABITS: [(Aspect, f32); 3] = [(Aspect::Names, 0.4), (Aspect::Layout, 0.4), (Aspect::Words, 0.2)];
+const WRONG_OUTPUT: f32 = 0.25;
+/// Each student's habits are compared with those of at least so many others, the nearest in code.
+const NEIGHBOURS: usize = 80;
+/// A pair is raised towards the weaker of its links through one of a student's nearest few, by up to this factor.
+const NEAREST: usize = 6;
+const MOST_RAISED: f32 = 3.0;
+const JUST_BELOW: f32 = 0.97;
+/// Up to here a score is shown as it is. What lies above is squeezed in below 1.
+const KNEE: f64 = 0.8;
 
-#[derive(Default)]
-pub struct Weights {
-    /// Of the fragments in students' files.
-    rarity: HashMap<Fragment, f64>,
-    starter: HashSet<Fragment>,
+#[derive(Clone)]
+pub struct Match {
+    pub authors: [usize; 2],
+    pub works: [usize; 2],
+    pub problem: Option<usize>,
+    pub code: f64,
+    pub score: f64,
+    pub through: Option<usize>,
+    pub also: Vec<usize>,
+    /// From 0 to about 2.
+    strength: f32,
 }
 
-impl Weights {
-    pub fn of(documents: &[Document]) -> Self {
-        let mut students = HashMap::<Family, HashSet<usize>>::new();
-        let mut holders = HashMap::<Fragment, (Family, Vec<usize>)>::new();
-        for document in documents {
-            let Some(&owner) = document.owners.first() else { continue };
-            students.entry(document.family).or_default().insert(owner);
-            for &fragment in &document.fragments {
-                let (_, owners) = holders.entry(fragment).or_insert((document.family, Vec::new()));
-                // One student's files follow each other.
-                if owners.last() != Some(&owner) {
-                    owners.push(owner);
+/// The best first, and how many pairs of students have anything in common.
+pub fn matches(collection: &Collection, weights: &Weights, top: usize) -> (Vec<Match>, usize) {
+    let students =
+        Vec::from_iter(0..collection.authors.partition_point(|author| author.role == Role::Submission));
+    let most = NEIGHBOURS.max(top.saturating_mul(4) / students.len().max(1));
+    let rows = map_in_parallel(&students, cores(), |&student| nearest(collection, weights, student, most));
+    let found = rows.iter().map(|(_, later)| later).sum();
+    let unique: BTreeMap<_, _> =
+        rows.into_iter().flat_map(|(row, _)| row).map(|it| ((it.authors, it.problem), it)).collect();
+    let rare_outputs = evidence::rare_outputs(collection, weights);
+    let mut all = map_in_parallel(&Vec::from_iter(unique.into_values()), cores(), |found| {
+        let known = HABITS
+            .iter()
+            .filter_map(|&(aspect, share)| Some((weights.of_aspect(aspect).likeness(found.works)?, share)));
+        let [one, other] = found.authors.map(|author| &rare_outputs[author]);
+        let outputs = if one.iter().any(|it| other.contains(it)) { WRONG_OUTPUT } else { 0.0 };
+        Match {
+            strength: found.strength * (1.0 + mean(known) + outputs),
+            ..found.clone()
+        }
+    });
+    raise_through_others(&mut all, students.len());
+    all.iter_mut().for_each(|found| found.score = shown(found.strength));
+    all.sort_by(|one, other| other.strength.total_cmp(&one.strength).then(one.authors.cmp(&other.authors)));
+    let (mut best, mut places) = (Vec::<Match>::new(), HashMap::new());
+    for found in all.into_iter().filter(|found| found.score > 0.0) {
+        let place = *places.entry(found.authors).or_insert(best.len());
+        match best.get_mut(place) {
+            Some(first) => {
+                first.also.extend(found.problem.filter(|_| found.score >= LINK && first.problem.is_some()))
+            }
+            None => best.push(found),
+        }
+    }
+    (best, found)
+}
+
+/// Of values with their shares. An aspect that neither work has is left out.
+fn mean(parts: impl Iterator<Item = (f32, f32)>) -> f32 {
+    let (sum, shares) = parts.fold((0.0, 0.0), |(sum, shares), (value, share)| (sum + value * share, shares + share));
+    if shares > 0.0 { sum / shares } else { 0.0 }
+}
+
+fn rounded(score: f64) -> f64 {
+    (score * 10_000.0).round() / 10_000.0
+}
+
+fn shown(strength: f32) -> f64 {
+    let strength = f64::from(strength).min(2.0);
+    rounded(if strength <= KNEE {
+        strength
+    } else {
+        1.0 - (1.0 - KNEE) * ((2.0 - strength) / (2.0 - KNEE)).powi(5)
+    })
+}
+
+/// The authors whose code is nearest to a student's, for each problem, and how many later ones share anything.
+fn nearest(collection: &Collection, weights: &Weights, student: usize, most: usize) -> (Vec<Match>, usize) {
+    let works = &collection.works;
+    let outside = works.partition_point(|work| collection.authors[work.author].role == Role::Submission);
+    let mut best = BTreeMap::<(usize, Option<usize>), (f32, [usize; 2])>::new();
+    for own in
+        works.partition_point(|it| it.author < student)..works.partition_point(|it| it.author <= student)
+    {
+        let shared = CODE.map(|(aspect, ..)| weights.of_aspect(aspect).shared_with_all(own, outside));
+        for (other, work) in
+            works.iter().enumerate().filter(|(other, work)| work.author != student && shared[0][*other] > 0.0)
+        {
+            let problems = [works[own].problem, work.problem];
+            if work.family != works[own].family
+                || matches!(problems, [Some(one), Some(other)] if one != other)
+            {
+                continue;
+            }
+            let share = |(&(aspect, share, larger_part), shared): (&(Aspect, f32, f32), &Vec<f32>)| {
+                let are_whole = !works[own].is_part && !work.is_part;
+                let divisor = divisor(weights.of_aspect(aspect), [own, other], other >= outside, are_whole, larger_part)?;
+Some((shared[other] / divisor, share))
+            };
+let code = mean(CODE.iter().zip(&shared).filter_map(share)).min(1.0);
+            let known = best.entry((work.author, problems[0].or(problems[1]))).or_insert((0.0, [own, other]));
+            *known = if code > known.0 { (code, [own, other]) } else { *known };
+        }
+    }
+    let mut later = Vec::from_iter(best.keys().map(|(author, _)| *author).filter(|author| *author > student));
+    later.dedup();
+    let mut row = Vec::from_iter(best);
+    row.sort_by(|one, other| other.1.0.total_cmp(&one.1.0));
+    let found = |((author, problem), (code, mut works)): ((usize, Option<usize>), (f32, [usize; 2]))| {
+        works.sort_unstable();
+        let authors = [author.min(student), author.max(student)];
+        Match {
+            authors,
+            works,
+            problem,
+            code: rounded(code.into()),
+            strength: code,
+            score: 0.0,
+            through: None,
+            also: Vec::new(),
+        }
+    };
+    (row.into_iter().take(most).map(found).collect(), later.len())
+}
+
+fn divisor(index: &Index, works: [usize; 2], is_outside: bool, are_whole: bool, larger_part: f32) -> Option<f32> {
+    let [one, other] = works.map(|work| &index.fragments[work]);
+    one.first().or(other.first())?;
+let is_same = are_whole && one == other;
+    let [one, other] = works.map(|work| {
+        let count = index.fragments[work].len() as f32;
+        let size = if is_outside { count } else { index.sizes[work] };
+        if is_same {
+            size
+        } else {
+            size.max(LEAST_SIZE).max(LEAST_MEAN_WEIGHT * count)
+        }
+    });
+    Some((1.0 - larger_part) * one.min(other) + larger_part * one.max(other))
+}
+
+/// Two copies of one source may each have changed another half of it.
+fn raise_through_others(all: &mut [Match], students: usize) {
+    let mut links = vec![Vec::new(); students];
+    for found in all.iter().filter(|found| found.authors[1] < students) {
+        (0..2).for_each(|side| {
+            links[found.authors[side]].push((found.strength, found.authors[1 - side], found.problem))
+        });
+    }
+    links.iter_mut().for_each(|own| own.sort_by(|one, other| other.0.total_cmp(&one.0)));
+    let direct: HashMap<_, _> =
+        all.iter().map(|found| ((found.authors, found.problem), found.strength)).collect();
+    for found in all.iter_mut().filter(|found| found.authors[1] < students) {
+        let most = found.strength * MOST_RAISED;
+        for side in 0..2 {
+            let far = found.authors[1 - side];
+            for &(near, third, problem) in
+                links[found.authors[side]].iter().filter(|it| it.2 == found.problem).take(NEAREST)
+            {
+                let onward = direct.get(&([third.min(far), third.max(far)], problem)).copied().unwrap_or(0.0);
+                let raised = (JUST_BELOW * near.min(onward)).min(most);
+                if raised > found.strength {
+                    (found.strength, found.through) = (raised, Some(third));
                 }
             }
         }
-        // The two students of a pair say nothing on how common their fragment is.
-        let rarity = |family: Family, holders: usize| {
-            let others = students[&family].len().saturating_sub(2).max(LEAST_WITNESSES);
-            (1.0 - holders.saturating_sub(2) as f64 / others as f64).powi(2)
-        };
-        let starters = documents.iter().filter(|document| document.role == Role::Starter);
-        Self {
-            rarity: holders
-                .into_iter()
-                .map(|(key, (family, owners))| (key, rarity(family, owners.len())))
-                .collect(),
-            starter: starters.flat_map(|document| document.fragments.iter().copied()).collect(),
-        }
     }
-
-    /// What a fragment is worth in a pair whose second file has this role.
-    pub fn weight(&self, fragment: Fragment, partner: Role) -> f64 {
-        match partner {
-            _ if self.starter.contains(&fragment) => 0.0,
-            Role::Submission => self.rarity.get(&fragment).copied().unwrap_or(1.0),
-            Role::Reference => 1.0,
-            Role::Starter => 0.0,
-        }
-    }
-
-    fn size(&self, document: &Document, partner: Role) -> f64 {
-        let own = document.fragments.iter().filter(|fragment| !self.starter.contains(fragment));
-        let total: f64 = own.clone().map(|&fragment| self.weight(fragment, partner)).sum();
-        total.max(LEAST_WEIGHT).max(LEAST_MEAN_WEIGHT * own.count() as f64)
-    }
-}
-
-/// The `top` best scores with their two documents, and the number of pairs that have a score.
-/// The submissions come first in `documents`.
-pub fn best_pairs(documents: &[Document], weights: &Weights, top: usize) -> (Vec<(f64, [usize; 2])>, usize) {
-    let submissions = documents.partition_point(|document| document.role == Role::Submission);
-    let sizes: Vec<f64> = documents.iter().map(|document| weights.size(document, document.role)).collect();
-    let index = index(documents);
-    let mut worst_first = BinaryHeap::new();
-    let mut found = 0;
-    for (a, document) in documents[..submissions].iter().enumerate() {
-        let mut shared = vec![0.0; documents.len()];
-        for &fragment in &document.fragments {
-            let holders = &index[&fragment];
-            let later = &holders[holders.partition_point(|&b| b <= a)..];
-            let (classmates, others) = later.split_at(later.partition_point(|&b| b < submissions));
-            for (partners, role) in [(classmates, Role::Submission), (others, Role::Reference)] {
-                let weight = weights.weight(fragment, role);
-                if weight > 0.0 {
-                    partners.iter().for_each(|&b| shared[b] += weight);
-                }
-            }
-        }
-        let undiscounted_size = weights.size(document, Role::Reference);
-        for (b, partner) in documents.iter().enumerate().skip(a + 1) {
-            let size = if b < submissions { sizes[a] } else { undiscounted_size };
-            let steps = (score(shared[b], size, sizes[b]) * SCORE_STEPS).round() as u32;
-            if steps > 0 && !document.owners.iter().any(|owner| partner.owners.contains(owner)) {
-                found += 1;
-                worst_first.push((Reverse(steps), [a, b]));
-                if worst_first.len() > top {
-                    worst_first.pop();
-                }
-            }
-        }
-    }
-    let best = worst_first.into_sorted_vec().into_iter();
-    (best.map(|(Reverse(steps), pair)| (f64::from(steps) / SCORE_STEPS, pair)).collect(), found)
-}
-
-/// The documents that hold each fragment, in order.
-fn index(documents: &[Document]) -> HashMap<Fragment, Vec<usize>> {
-    let mut index = HashMap::<Fragment, Vec<usize>>::new();
-    for (number, document) in documents.iter().enumerate() {
-        document.fragments.iter().for_each(|&fragment| index.entry(fragment).or_default().push(number));
-    }
-    index
-}
-
-fn score(shared: f64, a: f64, b: f64) -> f64 {
-    shared / ((1.0 - LARGER_PART) * a.min(b) + LARGER_PART * a.max(b))
 }

@@ -84,6 +84,13 @@ impl Builder {
         }
     }
 
+    /// A program on `PATH` that belongs to no language.
+    pub fn tool(&self, name: &str) -> Result<Arc<Toolchain>> {
+        let language =
+            Language { name: "the command".into(), runtime: Some(name.into()), ..Language::default() };
+        Toolchain::resolve(&language, &self.cache).map(Arc::new)
+    }
+
     /// A compile error is no error here, but a [`Build::Failed`].
     pub fn build(&self, program: &Program) -> Result<Build> {
         if let Some(log) = &program.rejection {
@@ -112,17 +119,23 @@ impl Builder {
     /// Failures are not kept, so that fixing the machine takes effect at once.
     fn try_build(&self, program: &Program) -> Result<Result<Executable, Rejected>> {
         if let Some(support) = &program.support {
-            let built = self.try_build(support)?.map_err(|log| anyhow!("Minos's own part of the program does not compile\n{log}"))?;
-let (output, mut joined) = (built.file(compile::OUTPUT), Program { support: None, ..program.clone() });
-if output.is_file() {
-    joined.files.push(SourceFile::new(SUPPORT, files::read(&output, GIB)?));
-    joined.units.push(SUPPORT.into());
-}
-// Classes are put where the compiler will put the others.
-for (name, path) in files::named_descendants(&output)?.into_iter().filter(|_| output.is_dir()) {
-    joined.files.push(SourceFile::new(format!("{}/{}", compile::OUTPUT, name.display()), files::read(&path, GIB)?));
-}
-return self.try_build(&joined);
+            let built = self
+                .try_build(support)?
+                .map_err(|log| anyhow!("Minos's own part of the program does not compile\n{log}"))?;
+            let (output, mut joined) =
+                (built.file(compile::OUTPUT), Program { support: None, ..program.clone() });
+            if output.is_file() {
+                joined.files.push(SourceFile::new(SUPPORT, files::read(&output, GIB)?));
+                joined.units.push(SUPPORT.into());
+            }
+            // Classes are put where the compiler will put the others.
+            for (name, path) in files::named_descendants(&output)?.into_iter().filter(|_| output.is_dir()) {
+                joined.files.push(SourceFile::new(
+                    format!("{}/{}", compile::OUTPUT, name.display()),
+                    files::read(&path, GIB)?,
+                ));
+            }
+            return self.try_build(&joined);
         }
         let (language, toolchain) =
             (self.languages.get(&program.language)?, self.toolchain(&program.language)?);

@@ -55,14 +55,19 @@ pub(super) fn embedded(name: &str) -> &'static str {
     CALLERS.get_file(name).and_then(|file| file.contents_utf8()).expect("the callers are embedded text")
 }
 
-
-
 /// A function `minos_call_INDEX` that reads the arguments, makes the call and writes the result.
 /// `shield` puts code out of reach of the student's macros.
-pub(super) fn c_glue(target: Target, index: usize, function: &Function, found: &Definition, shield: &dyn Fn(&str) -> String) -> String {
+pub(super) fn c_glue(
+    target: Target,
+    index: usize,
+    function: &Function,
+    found: &Definition,
+    shield: &dyn Fn(&str) -> String,
+) -> String {
     let define = |body: String| format!("void minos_call_{index}(void) {{\n{body}}}\n");
     // C++ may be written as C is, with pointers and lengths.
-    let has_pointers = found.parameters.iter().chain([&found.returns]).flatten().any(|it| it == "*" || it == "[");
+    let has_pointers =
+        found.parameters.iter().chain([&found.returns]).flatten().any(|it| it == "*" || it == "[");
     match target == Target::C || has_pointers && c::can_express(function) {
         true => define(c::call(function, found)),
         false => shield(&(cpp::deductions(index, found) + &define(cpp::call(index, function, found)))),

@@ -24,9 +24,20 @@ pub enum Reply {
 
 pub fn write_calls(calls: &[Call]) -> String {
     let mut text = calls.len().to_string();
-    for Call { index, function, arguments } in calls {
-        text += &format!("\n{index} {} {}", function.name, u8::from(function.any_order));
-        write(&mut text, &function.parameters.root, arguments);
+    for Call { index, function, arguments, tuples } in calls {
+        text += &format!(
+            "\n{index} {} {} t{}",
+            function.name,
+            u8::from(function.any_order),
+            arguments.items().len()
+        );
+        for (place, argument) in arguments.items().iter().enumerate() {
+            let start = text.len();
+            write(&mut text, function.parameters.root.part(place), argument);
+            if tuples.contains(&place) {
+                text.replace_range(start..start + 2, " t");
+            }
+        }
     }
     text + "\n"
 }
@@ -50,7 +61,7 @@ fn write(text: &mut String, of: &Type, value: &Value) {
             return parts.for_each(|(index, part)| write(text, list.item.part(index), part));
         }
         (Form::List(list), _) if list.kind == ListKind::List => write!(text, " l{count}"),
-        _ if of.is_scalar() && !matches!(of.form, Form::Record(_)) => write!(text, " i{value}"),
+        _ if of.is_scalar() => write!(text, " i{value}"),
         _ => write!(text, " t{count}"),
     };
     value.items().iter().enumerate().for_each(|(index, item)| write(text, of.part(index), item));

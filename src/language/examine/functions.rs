@@ -115,8 +115,8 @@ fn in_java(draft: &mut Draft, language: &Language) {
     draft.program.run = Some(language.run.iter().cloned().chain(own.flat_map(jvm::classes)).collect());
     draft.program.main_class = Some("minos.Caller".into());
     let (name, language) = ("Caller.java".to_owned(), language.id.clone());
-let files = vec![SourceFile::new(&name, embedded(&name))];
-draft.program.support = Some(Program { language, files, units: vec![name], ..Program::default() }.into());
+    let files = vec![SourceFile::new(&name, embedded(&name))];
+    draft.program.support = Some(Program { language, files, units: vec![name], ..Program::default() }.into());
 }
 
 fn in_javascript(draft: &mut Draft, home: usize, language: &Language) {
@@ -187,12 +187,13 @@ fn in_go(draft: &mut Draft, home: usize, functions: &[Function]) -> bool {
 
 fn in_c(draft: &mut Draft, target: Target, functions: &[Function]) -> bool {
     let (mut declarations, mut cases, mut opened) = (String::new(), String::new(), BTreeSet::new());
-let macros = macros(draft);
-let shield = |code: &str| {
-    let saved: String = macros.iter().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).collect();
-    let restored: String = macros.iter().map(|name| format!("#pragma pop_macro(\"{name}\")\n")).collect();
-    format!("{saved}{code}{restored}")
-};
+    let macros = macros(draft);
+    let shield = |code: &str| {
+        let saved: String =
+            macros.iter().map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).collect();
+        let restored: String = macros.iter().map(|name| format!("#pragma pop_macro(\"{name}\")\n")).collect();
+        format!("{saved}{code}{restored}")
+    };
     for (index, function) in functions.iter().enumerate() {
         let own = draft.sources.iter().chain(&draft.others).filter(|text| !text.is_provided);
         let Some((home, found)) =
@@ -206,16 +207,17 @@ let shield = |code: &str| {
         };
         let unit = draft.sources.iter().position(sees_it).unwrap_or_else(|| {
             let extension = if target == Target::C { "c" } else { "cpp" };
-            let mut unit = Text::new(&format!(".minos/call{index}.{extension}"), format!("#include \"{name}\"\n"));
+            let mut unit =
+                Text::new(&format!(".minos/call{index}.{extension}"), format!("#include \"{name}\"\n"));
             draft.program.provided.insert(unit.name.clone());
             (unit.is_unit, unit.is_provided) = (true, true);
-draft.sources.push(unit);
+            draft.sources.push(unit);
             draft.sources.len() - 1
         });
         if opened.insert(unit) {
-    draft.sources[unit].text += &preamble(target, &shield);
-}
-draft.sources[unit].text += &caller::c_glue(target, index, function, &found, &shield);
+            draft.sources[unit].text += &preamble(target, &shield);
+        }
+        draft.sources[unit].text += &caller::c_glue(target, index, function, &found, &shield);
         // Or the compiler would put its own `strlen` or `abs` in place of the student's.
         draft.program.flags.extend((target == Target::C).then(|| format!("-fno-builtin-{}", found.name)));
         declarations += &format!("void minos_call_{index}(void);\n");
@@ -239,12 +241,12 @@ fn macros(draft: &Draft) -> BTreeSet<String> {
             .filter(|name| !name.starts_with('_'))
     }
     let lines = draft.sources.iter().chain(&draft.others).flat_map(|it| it.code.lines());
-lines.filter_map(defined).map(String::from).collect()
+    lines.filter_map(defined).map(String::from).collect()
 }
 
 /// A pointer of the wrong type would give a wrong verdict, so it is an error. The caller's own code gives no warning.
 fn preamble(target: Target, shield: &dyn Fn(&str) -> String) -> String {
-let (header, errors) = match target {
+    let (header, errors) = match target {
         Target::C => ("caller.h", &["incompatible-pointer-types", "int-conversion"][..]),
         _ => ("caller.hpp", &[][..]),
     };
@@ -253,5 +255,5 @@ let (header, errors) = match target {
     let quiet = ["all", "extra", "conversion", "sign-conversion", "pedantic"]
         .map(|it| format!("#pragma GCC diagnostic ignored \"-W{it}\"\n"));
     let include = shield(&format!("#include \".minos/{header}\"\n"));
-format!("\n\n#line 1 \"the call that Minos makes\"\n{}{errors}{include}", quiet.concat())
+    format!("\n\n#line 1 \"the call that Minos makes\"\n{}{errors}{include}", quiet.concat())
 }

@@ -33,6 +33,11 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    /// The folders of an interpreter's installed packages, as a search path.
+    pub fn packages(&self) -> String {
+        self.values.word("{packages}")
+    }
+
     pub(super) fn resolve(language: &Language, cache: &Cache) -> Result<Self> {
         let find = |program: &str| require(language, program, cache);
         let compiler = language.compiler.as_deref().map(find).transpose()?;

@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use super::collect::Document;
-use super::fragments::{self, Fragment};
-use super::rank::Weights;
+use super::fragments::{self, Fragment, SHORT};
+use crate::language::Family;
 
 /// In fragments. Shorter passages match by chance too often to be worth a look.
 const SHORTEST: usize = 4;
@@ -16,7 +15,7 @@ const ROUNDS: usize = 12;
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const FRAGMENT_LIMIT: usize = 20_000;
 /// A passage whose fragments weigh less than this on average is starter code or common code.
-const TELLING_WEIGHT: f64 = 0.1;
+const TELLING_WEIGHT: f32 = 0.1;
 
 pub struct Passage {
     /// Its bytes in each of the two files.
@@ -25,8 +24,8 @@ pub struct Passage {
 }
 
 /// In the order of the first file.
-pub fn passages(pair: [&Document; 2], weights: &Weights) -> Vec<Passage> {
-    let fragments = pair.map(|document| fragments::of(&document.text, document.family));
+pub fn passages(pair: [&str; 2], family: Family, weight: impl Fn(Fragment) -> f32) -> Vec<Passage> {
+    let fragments = pair.map(|text| Vec::from_iter(fragments::runs(&fragments::tokens(text, family), SHORT)));
     let mut unmatched = fragments
         .each_ref()
         .map(|side| side.iter().take(FRAGMENT_LIMIT).map(|(fragment, _)| *fragment).collect::<Vec<_>>());
@@ -38,14 +37,13 @@ pub fn passages(pair: [&Document; 2], weights: &Weights) -> Vec<Passage> {
             break;
         }
         for run in runs {
-            let weight = |fragment: &Fragment| weights.weight(*fragment, pair[1].role);
-            let total: f64 = unmatched[0][run[0].clone()].iter().map(weight).sum();
+            let total: f32 = unmatched[0][run[0].clone()].iter().copied().map(&weight).sum();
             let span = |side: usize| {
                 fragments[side][run[side].start].1.start..fragments[side][run[side].end - 1].1.end
             };
             passages.push(Passage {
                 spans: [span(0), span(1)],
-                is_discounted: total < TELLING_WEIGHT * run[0].len() as f64,
+                is_discounted: total < TELLING_WEIGHT * run[0].len() as f32,
             });
             // Each side gets a filler of its own, which matches nothing on the other.
             for (side, filler) in [(0, 0), (1, 1)] {
