@@ -24,7 +24,8 @@ type Results = Vec<(String, bool, f64)>;
 fn stress(desk: &Desk, problem: &str, programs: &Path) -> Results {
     let one = |program: PathBuf| {
         let start = Instant::now();
-        let mut command = desk.command(&["stress", problem, program.to_str().unwrap(), "--json"]);
+        let mut command =
+            desk.command(&["stress", problem, program.to_str().unwrap(), "--json", "--budget", "4s"]);
         let result = common::run(command.env("MINOS_CACHE", desk.path("cache"))).json();
         assert!(result["verdict"] != "JE" && result["verdict"] != "CE", "{program:?}: {result:#}");
         (program.display().to_string(), result["found"] == true, start.elapsed().as_secs_f64())
@@ -47,7 +48,11 @@ fn grade(desk: &Desk, problem: &str, programs: &Path) -> Results {
     .exits(0);
     let results: serde_json::Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
     let one = |it: &serde_json::Value| {
-        (format!("{}/{}", programs.display(), it["id"].as_str().unwrap()), it["total"] != 100, 0.0)
+        (
+            format!("{}/{}", programs.display(), it["id"].as_str().unwrap()),
+            it["total"].as_f64().unwrap() < 100.0,
+            0.0,
+        )
     };
     results["students"].as_array().unwrap().iter().map(one).collect()
 }

@@ -30,15 +30,10 @@ impl Grader<'_> {
         budget: Duration,
         left: Duration,
     ) -> Result<Vec<Audit>> {
-        let mut senders = BTreeMap::<&str, Vec<(String, String)>>::new();
-        for grade in grades {
-            grade.records().for_each(|record| {
-                senders.entry(record).or_default().push((grade.id.clone(), grade.student.clone()))
-            });
-        }
+        let counted: BTreeSet<&String> = grades.iter().flat_map(Grade::records).collect();
         let can_search = |job: &&GradingJob| {
             let problem = &self.problems[job.task];
-            senders.contains_key(&*job.record)
+            counted.contains(&job.record)
                 && shrink::has_fresh_inputs(&problem.programs, true)
                 && self.queue.can_run(&problem.needs_to_search(job.language))
         };
@@ -58,7 +53,7 @@ impl Grader<'_> {
                 if !budget.is_zero() {
                     self.share_inputs(&passed, &failed, deadline)?;
                 }
-                Ok(self.sum_up(&passed, &senders))
+                Ok(self.sum_up(task, grades))
             })
             .collect()
     }
@@ -138,8 +133,7 @@ impl Grader<'_> {
             if open.is_empty() || !runs_here || Instant::now() > deadline {
                 return Ok(());
             }
-            let results =
-                self.program(job).and_then(|program| audit::try_inputs(problem, &program, &open, 1));
+            let results = self.program(job).and_then(|program| audit::try_inputs(problem, &program, &open));
             (self.progress)(Progress::Step);
             for (input, failure) in
                 open.into_iter().zip(results.map_err(|cause| self.warn(&cause)).unwrap_or_default())
@@ -153,17 +147,33 @@ impl Grader<'_> {
         stored.into_iter().collect()
     }
 
-    fn sum_up(&self, passed: &[&GradingJob], senders: &BTreeMap<&str, Vec<(String, String)>>) -> Audit {
-        let mut audit = Audit { passed: passed.len(), ..Audit::default() };
-        let mut failing = Vec::new();
-        for job in passed {
-            let Audited { found, budget, fails_on } = self.audited(job);
+    /// From the records, so that it covers those whom this run left alone.
+    fn sum_up(&self, task: usize, grades: &[Grade]) -> Audit {
+        let mut senders = BTreeMap::<&String, Vec<(String, String)>>::new();
+        for grade in grades.iter().filter(|_| shrink::has_fresh_inputs(&self.problems[task].programs, true)) {
+            let record = grade.problems[task].record.iter();
+            record.for_each(|record| {
+                senders.entry(record).or_default().push((grade.id.clone(), grade.student.clone()))
+            });
+        }
+        let (mut audit, mut failing) = (Audit::default(), Vec::new());
+        for (record, students) in senders {
+            let Some(record) = self.records.get(record).filter(|it| it.judgement.is_solved()) else {
+                continue;
+            };
+            let Audited { found, budget, fails_on } = record.audit;
+            audit.passed += 1;
             audit.unsearched += usize::from(found.is_none() && budget.is_zero());
             let Some(found) = found else { continue };
-            let shared = fails_on.into_iter().filter(|(_, fails)| *fails).map(|(input, _)| input);
-            failing
-                .push(Vec::from_iter(shared.chain([found.input.clone()]).map(|input| (input.len(), input))));
-            audit.wrong.push(WrongAnyway { students: senders[&*job.record].clone(), found });
+            // Its own input does not count if a judgement would let it pass, as with an uninitialised variable.
+            let own = (!fails_on.contains_key(&found.input)).then(|| found.input.clone());
+            let inputs = fails_on.into_iter().filter(|(_, fails)| *fails).map(|(input, _)| input).chain(own);
+            let inputs = Vec::from_iter(inputs.map(|input| (input.len(), input)));
+            if inputs.is_empty() {
+                continue;
+            }
+            failing.push(inputs);
+            audit.wrong.push(WrongAnyway { students, found });
         }
         let inputs = Vec::from_iter(BTreeSet::from_iter(failing.iter().flatten()));
         let numbered =

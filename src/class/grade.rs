@@ -380,8 +380,7 @@ impl Grade {
         }
         self.notes.extend(plan.member.notes.iter().cloned());
         self.notes.extend(plan.member.adjustment.total.map(|_| "total set by the teacher".into()));
-        self.notes
-            .extend(self.bonuses.iter().map(|bonus| format!("{:+}: {}", round(bonus.points), bonus.reason)));
+        self.notes.extend(self.bonuses.iter().map(Bonus::to_string));
         self.notes.extend(self.comment.clone());
     }
 

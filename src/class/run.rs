@@ -139,7 +139,7 @@ pub fn run(
     let was_searched = |record: &String| shrunk.found.contains(record) || shrunk.fruitless.contains(record);
     output.write_pages(&Vec::from_iter(to_write().filter(|grade| grade.records().any(was_searched))))?;
     let left = settings.shrink.saturating_sub(start.elapsed());
-    (news.clusters, news.audits) = (clusters, grader.audit(&judged.jobs, &fresh, settings.shrink, left)?);
+    (news.clusters, news.audits) = (clusters, grader.audit(&judged.jobs, &grades, settings.shrink, left)?);
     let audits = &news.audits;
     let files = [
         write_feedback(Vec::new(), &news)?,

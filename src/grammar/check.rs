@@ -1,6 +1,6 @@
 //! Holds values to their bounds, and notes which ends they reach.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::shape::{Role, Slot};
 use super::{Bound, Form, List, Number, Result, Shape, Type, Value, excerpt};
@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
         {
             return fault(index + 1, "is less than the one before it, where they are sorted");
         }
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::with_capacity(if list.order.distinct { items.len() } else { 0 });
         if list.order.distinct
             && let Some(index) = items.iter().position(|it| !seen.insert(list.key_of(it)))
         {

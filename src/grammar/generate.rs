@@ -1,6 +1,6 @@
 //! Makes one input in a style. Nothing here depends on the machine: no hash order, and no inexact arithmetic.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use minos_judge::Rng;
 
@@ -275,7 +275,7 @@ impl<'a> Generator<'a> {
             _ => Vec::new(),
         };
         let mut edges = self.edges(list, index, length)?;
-        let (mut items, mut seen, mut repeats) = (Vec::with_capacity(length), BTreeSet::new(), 0);
+        let (mut items, mut seen, mut repeats) = (Vec::with_capacity(length), HashSet::new(), 0);
         let (style, is_drawn, outer_edge) =
             (self.style, list.order.distinct && keys.is_empty(), self.edge.clone());
         while items.len() < length && repeats < MOST_REPEATS {
@@ -338,9 +338,9 @@ impl<'a> Generator<'a> {
             all.truncate(length);
             return Ok(all);
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::with_capacity(length);
         Ok(std::iter::repeat_with(|| uniform(self.rng, first, last))
-            .filter(|it| seen.insert(*it))
+            .filter(|it| seen.insert(*it as i64))
             .take(length)
             .collect())
     }

@@ -1,9 +1,10 @@
 //! Two values of each repeated line as the edges of an undirected graph.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use minos_judge::Rng;
 
+use super::Sets;
 use super::shape::{Field, Role, Slot};
 use super::{Form, Result, Value};
 
@@ -23,30 +24,6 @@ pub enum Outline {
     Random,
     Path,
     Star,
-}
-
-/// Which vertices are joined so far. Each set is named by its least member.
-#[derive(Default)]
-pub struct Components(BTreeMap<i128, i128>);
-
-impl Components {
-    pub fn find(&mut self, vertex: i128) -> i128 {
-        let mut root = vertex;
-        while let Some(&parent) = self.0.get(&root) {
-            root = parent;
-        }
-        let mut next = vertex;
-        while next != root {
-            next = self.0.insert(next, root).unwrap_or(root);
-        }
-        root
-    }
-
-    /// Returns whether they were apart.
-    pub fn join(&mut self, [one, other]: [i128; 2]) -> bool {
-        let (one, other) = (self.find(one), self.find(other));
-        one != other && self.0.insert(one.max(other), one.min(other)).is_none()
-    }
 }
 
 impl Graph {
@@ -93,14 +70,24 @@ impl Graph {
         rows: &[Value],
         (first, last): (i128, i128),
     ) -> std::result::Result<(), (Option<usize>, String)> {
-        let (mut components, mut seen) = (Components::default(), HashSet::new());
+        // Fewer edges than this cannot connect the vertices, however many those are.
+        let tracked =
+            if self.connected { (last - first + 1).clamp(0, 2 * rows.len() as i128 + 2) } else { 0 };
+        let (mut components, mut seen) = (Sets::new(tracked as usize), HashSet::with_capacity(rows.len()));
         for (index, row) in rows.iter().enumerate() {
             let [one, other] = self.edge(row);
             let fault = match () {
                 () if !(first..=last).contains(&other) => "leaves the vertices",
                 () if self.simple && one == other => "is a loop",
-                () if self.simple && !seen.insert((one.min(other), one.max(other))) => "is repeated",
-                () if self.connected && !components.join([one, other]) && self.tree => "closes a cycle",
+                () if self.simple && !seen.insert((one.min(other) as i64, one.max(other) as i64)) => {
+                    "is repeated"
+                }
+                () if one.max(other) - first < tracked
+                    && !components.join([one, other].map(|it| (it - first) as usize))
+                    && self.tree =>
+                {
+                    "closes a cycle"
+                }
                 () => continue,
             };
             return Err((
@@ -108,8 +95,13 @@ impl Graph {
                 format!("the edge {one} {other} {fault}, where the graph is {}", self.words()),
             ));
         }
-        match (first..=last).take_while(|_| self.connected).find(|&vertex| components.find(vertex) != first) {
-            Some(vertex) => Err((None, format!("vertex {vertex} is not connected to vertex {first}"))),
+        match (0..tracked).find(|&vertex| components.find(vertex as usize) != 0) {
+            Some(_) if tracked <= last - first => {
+                Err((None, "there are too few edges to connect the vertices".into()))
+            }
+            Some(vertex) => {
+                Err((None, format!("vertex {} is not connected to vertex {first}", first + vertex)))
+            }
             None => Ok(()),
         }
     }

@@ -16,6 +16,7 @@ mod lines;
 mod literal;
 mod mend;
 mod parse;
+mod sets;
 mod shape;
 mod shrink;
 mod style;
@@ -28,6 +29,7 @@ pub use expression::{Bound, Expression, Number};
 pub use function::{Call, Function};
 pub use layout::Layout;
 pub use literal::parse as parse_value;
+pub use sets::Sets;
 pub use shape::{Field, Form, List, ListKind, Shape, Type, Width};
 pub use value::Value;
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{ControlFlow, Range};
 
-use super::graph::{Components, Graph};
+use super::Sets;
+use super::graph::Graph;
 use super::mend::{Cut, mend};
 use super::shape::Role;
 use super::{Form, Number, Shape, Type, Value};
@@ -211,10 +212,14 @@ impl Shrinker<'_> {
 
     /// Merges the ends of a run of edges, and numbers the vertices that are left without gaps.
     fn contract(&mut self, site: &Site, graph: &Graph, earlier: &[Site], run: Range<usize>) -> Flow {
-        let (rows, mut components, mut seen) = (site.value.items(), Components::default(), BTreeSet::new());
-        rows[run.clone()].iter().for_each(|row| _ = components.join(graph.edge(row)));
+        let (rows, mut seen) = (site.value.items(), BTreeSet::new());
+        let used = Vec::from_iter(BTreeSet::from_iter(rows.iter().flat_map(|row| graph.edge(row))));
+        let (mut components, numbered) = (Sets::new(used.len()), |row| {
+            graph.edge(row).map(|vertex| used.partition_point(|it| *it < vertex))
+        });
+        rows[run.clone()].iter().for_each(|row| _ = components.join(numbered(row)));
         let edges =
-            Vec::from_iter(rows.iter().map(|row| graph.edge(row).map(|vertex| components.find(vertex))));
+            Vec::from_iter(rows.iter().map(|row| numbered(row).map(|vertex| components.find(vertex))));
         let vertices = Vec::from_iter(BTreeSet::from_iter(edges.iter().flatten().copied()));
         let mut known = self.shape.blank();
         earlier.iter().for_each(|site| known[site.of.slot] = site.value.measure());

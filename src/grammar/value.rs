@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
+use std::hash::{Hash, Hasher};
+
 use super::Number;
 
 #[derive(Clone, Debug)]
@@ -90,6 +92,18 @@ impl PartialEq for Value {
 }
 
 impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Int(number) => number.hash(state),
+            Self::Float(number) => (number + 0.0).to_bits().hash(state),
+            Self::Big(text) | Self::Text(text) | Self::Other(text) => text.hash(state),
+            Self::Bool(truth) => truth.hash(state),
+            _ => self.items().hash(state),
+        }
+    }
+}
 
 /// JSON. With `{:#}`, a map's keys are not made into text.
 impl fmt::Display for Value {

@@ -92,7 +92,7 @@ fn class_with_common_code() -> Desk {
 fn what_most_of_the_class_shares_is_discounted() {
     let pairs = pairs(&class_with_common_code(), &["class"]);
     assert_eq!(pairs[0].0, "s0.py s1.py");
-    assert!(pairs[0].1 > 0.8 && pairs[1].1 < 0.3, "{:?}", &pairs[..3]);
+    assert!(pairs[0].1 > 0.95 && pairs[1].1 < 0.6, "{:?}", &pairs[..3]);
 }
 
 #[test]

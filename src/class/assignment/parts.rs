@@ -79,6 +79,12 @@ impl MarkedPart {
         items.sort_by_key(|(name, _)| name.span().start);
         let mut items = Vec::from_iter(items.into_iter().map(|(name, points)| (name.into_inner(), points.0)));
         ensure!(items.len() <= MOST_ITEMS, "its rubric has more than {MOST_ITEMS} items; keep fewer");
+        let distinct =
+            std::collections::BTreeSet::from_iter(items.iter().map(|(name, _)| text::letters(name)));
+        ensure!(
+            distinct.len() == items.len() && !distinct.contains(""),
+            "two items of its rubric read alike; rename one"
+        );
         let sum = (!items.is_empty()).then(|| items.iter().map(|(_, points)| points).sum());
         ensure!(sum != Some(0.0), "its rubric has no points; give an item some");
         let weight = spec

@@ -47,6 +47,13 @@ pub struct Bonus {
     pub reason: String,
 }
 
+impl std::fmt::Display for Bonus {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let kind = if self.points < 0.0 { "Deduction" } else { "Bonus" };
+        write!(out, "{kind} of {}: {}", points(self.points.abs()), self.reason.trim_end_matches('.'))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LineComment {
     pub problem: String,

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Bonus, Marked};
 use crate::class::grade::points;
 use crate::class::{Class, Concern, Grade};
@@ -70,13 +72,13 @@ pub fn empty(class: &Class, grades: &[&Grade], stems: &HashMap<&str, String>) ->
     Table { rows: grades.iter().map(row).collect(), header }
 }
 
+/// Without the mark that keeps a spreadsheet from running it, and with wide digits and split accents made plain.
+fn plain(cell: &str) -> String {
+    cell.trim_start_matches('\'').nfkc().collect()
+}
+
 fn number(cell: &str) -> Option<f64> {
-    cell.trim_start_matches('\'')
-        .replace('−', "-")
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
+    plain(cell).replace('−', "-").replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The points that all entries give. `None` if there are none.
@@ -101,13 +103,13 @@ pub fn agreed(entries: &[&Entry], range: RangeInclusive<f64>) -> Result<Option<f
 
 /// A spreadsheet drops an id's leading zeros and rounds a long one, so the name helps. The two must not disagree.
 fn owner<'a>(class: &'a Class, id: &str, name: &str) -> Result<&'a str, String> {
-    let [id, name] = [id, name].map(|cell| cell.trim_start_matches('\''));
+    let (id, name) = (&*plain(id), &*plain(name));
     let all = |is_meant: &dyn Fn(&str, &str) -> bool| {
         let students = class.members.iter().map(|member| &member.student);
         Vec::from_iter(students.filter(|it| is_meant(&it.id, &it.name)).map(|it| it.id.as_str()))
     };
     let by_name = all(&|_, known| !name.is_empty() && letters(known) == letters(name));
-    let exact = all(&|known, _| known == id);
+    let exact = all(&|known, _| known == id || !known.is_ascii() && plain(known) == id);
     let by_id = if exact.is_empty() {
         all(&|known, _| !id.is_empty() && known.trim_start_matches('0') == id)
     } else {
@@ -144,12 +146,11 @@ impl Sheets {
             .enumerate()
             .filter(|(_, it)| !LEADING.iter().chain(&TRAILING).any(|known| *known == letters(it)))
         {
-            let (plain, most) = title
-                .strip_suffix(')')
-                .and_then(|it| it.rsplit_once("(of "))
-                .map_or((&**title, None), |it| (it.0, number(it.1)));
+            let lower = plain(title).to_lowercase();
+            let split = lower.strip_suffix(')').and_then(|it| it.rsplit_once("(of "));
+            let (item, most) = split.map_or((&*lower, None), |it| (it.0, number(it.1)));
             let is_filled = table.rows.iter().any(|row| !row[at].is_empty());
-            match items.iter().find(|(_, known, _)| letters(known) == letters(plain)) {
+            match items.iter().find(|(_, known, _)| letters(known) == letters(item)) {
                 Some((column, _, known)) => {
                     ensure!(
                         !is_filled || most.is_none_or(|most| points(most) == points(*known)),

@@ -155,12 +155,6 @@ pub fn state(grade: &Grade, part: &Part) -> &'static str {
     }
 }
 
-pub fn bonus(bonus: &crate::class::marking::Bonus) -> String {
-    let (kind, reason) =
-        (if bonus.points < 0.0 { "Deduction" } else { "Bonus" }, bonus.reason.trim_end_matches('.'));
-    format!("{kind} of {}: {reason}.", points(bonus.points.abs()))
-}
-
 /// One line for a platform's comment field.
 pub fn in_brief(grade: &Grade) -> String {
     let part = |part: &Part| {
@@ -175,7 +169,7 @@ pub fn in_brief(grade: &Grade) -> String {
                 .iter()
                 .filter_map(|it| Some(format!("{}: {}.", it.name, out_of(it.score?, it.max_score)))),
         );
-        sentences.extend(grade.bonuses.iter().map(bonus));
+        sentences.extend(grade.bonuses.iter().map(|bonus| format!("{bonus}.")));
         sentences.extend(
             (grade.late_penalty > 0.0).then(|| format!("Late penalty: {}.", points(grade.late_penalty))),
         );

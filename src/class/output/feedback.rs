@@ -185,7 +185,7 @@ impl<'a> Page<'a> {
             _ => None,
         };
         own.into_iter()
-            .chain(self.grade.bonuses.iter().map(explain::bonus))
+            .chain(self.grade.bonuses.iter().map(|bonus| format!("{bonus}.")))
             .chain(upload.iter().filter_map(|it| Some(it.note()? + ".")))
             .collect()
     }

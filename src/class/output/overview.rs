@@ -8,6 +8,7 @@ use crate::class::grade::{self, Grade, Status, points};
 use crate::class::{Changes, Class};
 use crate::files::text::count;
 
+use crate::judge::shrink::audit::WrongAnyway;
 use crate::judge::{Access, StudentView};
 use crate::report::failure;
 
@@ -66,6 +67,10 @@ impl Page<'_> {
 
     fn link_to(&self, id: &str) -> String {
         self.output.folder.current(&self.output.pages[id])
+    }
+
+    fn failure_of(&self, task: usize, wrong: &WrongAnyway) -> String {
+        failure::html(&self.output.grader.problems[task].exhibit_found(&wrong.found, Access::AllTests))
     }
 
     fn with_status(&self, status: Status) -> usize {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::collect::{Collection, Role};
 use super::rank::Match;
+use crate::grammar::Sets;
 
 /// A score from here up links two students.
 pub const LINK: f64 = 0.85;
@@ -24,30 +25,6 @@ pub struct Cluster {
     pub weakest: f64,
     /// Whether all its programs are so short that being alike says little.
     pub is_short: bool,
-}
-
-/// Which items are joined. Each set is named by its least member.
-pub struct Sets(Vec<usize>);
-
-impl Sets {
-    pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    pub fn find(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    /// Returns whether they were apart.
-    pub fn join(&mut self, pair: [usize; 2]) -> bool {
-        let [one, other] = pair.map(|item| self.find(item));
-        self.0[one.max(other)] = one.min(other);
-        one != other
-    }
 }
 
 /// The clusters, and `most` pairs to show. `matches` has the best first.

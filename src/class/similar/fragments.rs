@@ -20,14 +20,15 @@ pub type Fragment = u64;
 pub enum Aspect {
     Short,
     Long,
-/// How each variable is used, which moving other statements about does not change.
-Uses,
-Names,
+    /// How each variable is used, which moving other statements about does not change.
+    Uses,
+    Names,
     Layout,
     Words,
 }
 
-pub const ASPECTS: [Aspect; 6] = [Aspect::Short, Aspect::Long, Aspect::Uses, Aspect::Names, Aspect::Layout, Aspect::Words];
+pub const ASPECTS: [Aspect; 6] =
+    [Aspect::Short, Aspect::Long, Aspect::Uses, Aspect::Names, Aspect::Layout, Aspect::Words];
 
 /// For each aspect, its fragments: sorted, and each only once.
 pub struct Prints(pub [Vec<Fragment>; ASPECTS.len()]);
@@ -76,7 +77,14 @@ pub fn prints(text: &str, family: Family) -> Prints {
         .map(|run| hash([0, 1, 2].map(|at| run[at].hash)));
     let names = names.chain(tokens.iter().filter(|token| token.is_name).map(|token| token.hash));
     let layout = habits::layout(text, &tokens).map(|(fragment, _)| fragment).collect();
-    Prints::new([runs(SHORT), runs(LONG), uses(&tokens), names.collect(), layout, habits::words(text, family)])
+    Prints::new([
+        runs(SHORT),
+        runs(LONG),
+        uses(&tokens),
+        names.collect(),
+        layout,
+        habits::words(text, family),
+    ])
 }
 
 /// Each three successive uses of one name, known by the tokens on either side. Braces are a matter of style.
@@ -84,7 +92,10 @@ fn uses(tokens: &[Token]) -> Vec<Fragment> {
     let tokens = Vec::from_iter(tokens.iter().filter(|token| !["{", "}"].contains(&token.text)));
     let mut by_name = HashMap::<Fragment, Vec<[Fragment; 2]>>::new();
     for run in tokens.windows(3).filter(|run| run[1].is_name) {
-        by_name.entry(run[1].hash).or_default().push([run[0], run[2]].map(|it| if it.is_name { 0 } else { it.hash }));
+        by_name
+            .entry(run[1].hash)
+            .or_default()
+            .push([run[0], run[2]].map(|it| if it.is_name { 0 } else { it.hash }));
     }
     by_name.values().flat_map(|uses| uses.windows(3)).map(hash).collect()
 }

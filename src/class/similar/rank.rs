@@ -13,7 +13,8 @@ use crate::base::parallel::{cores, map_in_parallel};
 const LEAST_MEAN_WEIGHT: f32 = 0.05;
 /// Each aspect of the code, with its share of the score and the larger work's part in its divisor.
 /// The first part is small, so that padding a copy does not hide it.
-const CODE: [(Aspect, f32, f32); 3] = [(Aspect::Short, 0.5, 0.1), (Aspect::Long, 0.25, 0.5), (Aspect::Uses, 0.25, 0.5)];
+const CODE: [(Aspect, f32, f32); 3] =
+    [(Aspect::Short, 0.5, 0.1), (Aspect::Long, 0.25, 0.5), (Aspect::Uses, 0.25, 0.5)];
 /// Shared habits can double a score, and their absence never lowers one.
 const HABITS: [(Aspect, f32); 3] = [(Aspect::Names, 0.4), (Aspect::Layout, 0.4), (Aspect::Words, 0.2)];
 const WRONG_OUTPUT: f32 = 0.25;
@@ -55,13 +56,14 @@ pub fn matches(collection: &Collection, weights: &Weights, top: usize) -> (Vec<M
             .filter_map(|&(aspect, share)| Some((weights.of_aspect(aspect).likeness(found.works)?, share)));
         let [one, other] = found.authors.map(|author| &rare_outputs[author]);
         let outputs = if one.iter().any(|it| other.contains(it)) { WRONG_OUTPUT } else { 0.0 };
-        Match {
-            strength: found.strength * (1.0 + mean(known) + outputs),
-            ..found.clone()
-        }
+        Match { strength: found.strength * (1.0 + mean(known) + outputs), ..found.clone() }
     });
-    raise_through_others(&mut all, students.len());
-    all.iter_mut().for_each(|found| found.score = shown(found.strength));
+    let ceilings = Vec::from_iter(all.iter().map(|found| found.strength * MOST_RAISED));
+    // The second round reaches a copy of a copy.
+    (0..2).for_each(|_| raise_through_others(&mut all, &ceilings, students.len()));
+    all.iter_mut().for_each(|found| {
+        found.score = shown(found.strength).min(if found.code < 1.0 { 0.9999 } else { 1.0 })
+    });
     all.sort_by(|one, other| other.strength.total_cmp(&one.strength).then(one.authors.cmp(&other.authors)));
     let (mut best, mut places) = (Vec::<Match>::new(), HashMap::new());
     for found in all.into_iter().filter(|found| found.score > 0.0) {
@@ -78,7 +80,8 @@ pub fn matches(collection: &Collection, weights: &Weights, top: usize) -> (Vec<M
 
 /// Of values with their shares. An aspect that neither work has is left out.
 fn mean(parts: impl Iterator<Item = (f32, f32)>) -> f32 {
-    let (sum, shares) = parts.fold((0.0, 0.0), |(sum, shares), (value, share)| (sum + value * share, shares + share));
+    let (sum, shares) =
+        parts.fold((0.0, 0.0), |(sum, shares), (value, share)| (sum + value * share, shares + share));
     if shares > 0.0 { sum / shares } else { 0.0 }
 }
 
@@ -115,10 +118,16 @@ fn nearest(collection: &Collection, weights: &Weights, student: usize, most: usi
             }
             let share = |(&(aspect, share, larger_part), shared): (&(Aspect, f32, f32), &Vec<f32>)| {
                 let are_whole = !works[own].is_part && !work.is_part;
-                let divisor = divisor(weights.of_aspect(aspect), [own, other], other >= outside, are_whole, larger_part)?;
-Some((shared[other] / divisor, share))
+                let divisor = divisor(
+                    weights.of_aspect(aspect),
+                    [own, other],
+                    other >= outside,
+                    are_whole,
+                    larger_part,
+                )?;
+                Some((shared[other] / divisor, share))
             };
-let code = mean(CODE.iter().zip(&shared).filter_map(share)).min(1.0);
+            let code = mean(CODE.iter().zip(&shared).filter_map(share)).min(1.0);
             let known = best.entry((work.author, problems[0].or(problems[1]))).or_insert((0.0, [own, other]));
             *known = if code > known.0 { (code, [own, other]) } else { *known };
         }
@@ -144,35 +153,38 @@ let code = mean(CODE.iter().zip(&shared).filter_map(share)).min(1.0);
     (row.into_iter().take(most).map(found).collect(), later.len())
 }
 
-fn divisor(index: &Index, works: [usize; 2], is_outside: bool, are_whole: bool, larger_part: f32) -> Option<f32> {
+fn divisor(
+    index: &Index,
+    works: [usize; 2],
+    is_outside: bool,
+    are_whole: bool,
+    larger_part: f32,
+) -> Option<f32> {
     let [one, other] = works.map(|work| &index.fragments[work]);
     one.first().or(other.first())?;
-let is_same = are_whole && one == other;
+    let is_same = are_whole && one == other;
     let [one, other] = works.map(|work| {
         let count = index.fragments[work].len() as f32;
         let size = if is_outside { count } else { index.sizes[work] };
-        if is_same {
-            size
-        } else {
-            size.max(LEAST_SIZE).max(LEAST_MEAN_WEIGHT * count)
-        }
+        if is_same { size } else { size.max(LEAST_SIZE).max(LEAST_MEAN_WEIGHT * count) }
     });
     Some((1.0 - larger_part) * one.min(other) + larger_part * one.max(other))
 }
 
 /// Two copies of one source may each have changed another half of it.
-fn raise_through_others(all: &mut [Match], students: usize) {
-    let mut links = vec![Vec::new(); students];
-    for found in all.iter().filter(|found| found.authors[1] < students) {
-        (0..2).for_each(|side| {
-            links[found.authors[side]].push((found.strength, found.authors[1 - side], found.problem))
-        });
+fn raise_through_others(all: &mut [Match], ceilings: &[f32], students: usize) {
+    let mut links = vec![Vec::new(); all.iter().map(|found| found.authors[1] + 1).max().unwrap_or(0)];
+    for found in all.iter() {
+        for [from, to] in
+            [found.authors, [found.authors[1], found.authors[0]]].into_iter().filter(|[_, to]| *to < students)
+        {
+            links[from].push((found.strength, to, found.problem));
+        }
     }
     links.iter_mut().for_each(|own| own.sort_by(|one, other| other.0.total_cmp(&one.0)));
     let direct: HashMap<_, _> =
         all.iter().map(|found| ((found.authors, found.problem), found.strength)).collect();
-    for found in all.iter_mut().filter(|found| found.authors[1] < students) {
-        let most = found.strength * MOST_RAISED;
+    for (found, &most) in all.iter_mut().zip(ceilings) {
         for side in 0..2 {
             let far = found.authors[1 - side];
             for &(near, third, problem) in

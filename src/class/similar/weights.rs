@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::clusters::Sets;
 use super::collect::{Collection, Role, Work};
 use super::fragments::{ASPECTS, Aspect, Fragment};
 use crate::base::parallel::{cores, map_in_parallel};
+use crate::grammar::Sets;
 use crate::language::Family;
 
 /// Students who share so much of their uncommon code are one witness, so that a ring cannot make its code common.
@@ -116,8 +116,9 @@ impl Index {
             shared += if theirs.peek() == Some(&own) { self.weights[*own as usize] } else { 0.0 };
         }
         let is_same = self.fragments[one] == self.fragments[other];
-let [one, other] = [one, other].map(|work| self.sizes[work]);
-(one + other > 0.0).then(|| if is_same { 1.0 } else { 2.0 * shared / (one.max(LEAST_SIZE) + other.max(LEAST_SIZE)) })
+        let [one, other] = [one, other].map(|work| self.sizes[work]);
+        (one + other > 0.0)
+            .then(|| if is_same { 1.0 } else { 2.0 * shared / (one.max(LEAST_SIZE) + other.max(LEAST_SIZE)) })
     }
 
     /// 0 for starter code.

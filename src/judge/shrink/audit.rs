@@ -29,20 +29,37 @@ pub struct WrongAnyway {
     pub found: Counterexample,
 }
 
-/// For each input, the program's failure on it, if it fails twice.
+/// For each input, the program's failure on it, if it would fail a test with that input: twice, and in each way
+/// in which a judgement may run it.
 pub fn try_inputs(
     problem: &Snapshot,
     program: &Program,
     inputs: &[&str],
-    jobs: usize,
 ) -> Result<Vec<Option<Counterexample>>> {
-    problem.with_build(&program.with_ordinary_link().without_data(), |build| {
+    let mut failures = try_build(problem, &program.with_ordinary_link(), inputs)?;
+    for variant in
+        [program.clone()].into_iter().chain(program.has_sent_data().then(|| program.without_data()))
+    {
+        let failed = Vec::from_iter(
+            inputs.iter().zip(&failures).filter(|(_, failure)| failure.is_some()).map(|it| *it.0),
+        );
+        let again = if failed.is_empty() { Vec::new() } else { try_build(problem, &variant, &failed)? };
+        for (failure, _) in
+            failures.iter_mut().filter(|it| it.is_some()).zip(again).filter(|(_, again)| again.is_none())
+        {
+            *failure = None;
+        }
+    }
+    Ok(failures)
+}
+
+fn try_build(problem: &Snapshot, program: &Program, inputs: &[&str]) -> Result<Vec<Option<Counterexample>>> {
+    problem.with_build(program, |build| {
         let Build::Ready(executable) = build else { return Ok(vec![None; inputs.len()]) };
         let mut passed = 0;
         if !problem.problem().functions().is_empty() && inputs.len() > 1 {
             let calls = Vec::from_iter(inputs.iter().map(|&input| Data::from(input)));
-            passed =
-                problem.screen(executable, &Vec::from_iter(&calls), jobs)?.iter().filter(|it| **it).count();
+            passed = problem.screen(executable, &Vec::from_iter(&calls), 1)?.iter().filter(|it| **it).count();
         }
         let run = |input: &str| {
             problem

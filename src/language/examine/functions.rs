@@ -64,7 +64,8 @@ pub fn choose_home(
             home.code = lexer::code_only(&home.text, Family::Java);
         }
         Target::Go => {
-            for source in &mut draft.sources {
+            let folder = home.folder().to_owned();
+            for source in draft.sources.iter_mut().filter(|source| source.folder() == folder) {
                 match &lexer::spans(&source.text, Family::Go)[..] {
                     [first, name, ..] if source.text[first.clone()] == *"package" => {
                         source.text.replace_range(name.clone(), "main")

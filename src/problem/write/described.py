@@ -124,7 +124,10 @@ def record(*parts: Callable[[], Any]) -> Callable[[], Any]:
 
 
 def items(
-    slot: Slot, item: Callable[[], Any], is_done: Callable[[], bool] | None, rules: list[Callable[[list[Any]], None]]
+    slot: Slot,
+    item: Callable[[], Any],
+    is_done: Callable[[], bool] | None,
+    rules: list[Callable[[list[Any]], None]],
 ) -> Callable[[], Any]:
     def read() -> list[Any]:
         found: list[Any] = []
@@ -155,7 +158,9 @@ def permutation(slot: Slot) -> Callable[[list[Any]], None]:
     return rule
 
 
-def graph(slot: Slot, ends: list[int], tree: bool, connected: bool, simple: bool) -> Callable[[list[Any]], None]:
+def graph(
+    slot: Slot, ends: list[int], tree: bool, connected: bool, simple: bool
+) -> Callable[[list[Any]], None]:
     def rule(rows: list[Any]) -> None:
         vertices = range(int(slot.low()), int(slot.high()) + 1) if slot.low and slot.high else range(0)
         edges = [frozenset(row[end] for end in ends) for row in rows]

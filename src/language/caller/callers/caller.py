@@ -29,7 +29,7 @@ def read(words: "Iterator[str]") -> "Any":
         items = [read(words) for _ in range(int(rest))]
         return items if letter == "l" else tuple(items)
     if letter == "m":
-        return dict((read(words), read(words)) for _ in range(int(rest)))
+        return {read(words): read(words) for _ in range(int(rest))}
     if letter == "s":
         return bytes.fromhex(rest).decode()
     return float(rest) if letter == "f" else None if letter == "n" else rest == "1"
@@ -46,7 +46,9 @@ def encode(value: "Any", words: "list[str]", depth: int) -> None:
         words.append("s" + str.encode(value, "utf-8", "replace").hex())
     elif isinstance(value, (list, tuple, dict)) and depth < DEEPEST:
         is_map = isinstance(value, dict)
-        items = [part for entry in value.items() for part in entry] if isinstance(value, dict) else list(value)
+        items = (
+            [part for entry in value.items() for part in entry] if isinstance(value, dict) else list(value)
+        )
         words.append(f"m{len(items) // 2}" if is_map else f"l{len(items)}")
         for item in items:
             encode(item, words, depth + 1)
@@ -62,7 +64,9 @@ def mentions(node: "Any", name: str) -> bool:
         return any(mentions(item, name) for item in node)
     if isinstance(node, _ast.Name):
         return node.id == name
-    is_run_now = isinstance(node, _ast.AST) and not isinstance(node, (_ast.Lambda, _ast.FunctionDef, _ast.ClassDef))
+    is_run_now = isinstance(node, _ast.AST) and not isinstance(
+        node, (_ast.Lambda, _ast.FunctionDef, _ast.ClassDef)
+    )
     return is_run_now and any(mentions(getattr(node, field, None), name) for field in node._fields)
 
 
@@ -115,8 +119,8 @@ def find(scope: "dict[str, Any]", name: str) -> "Callable[..., Any] | None":
             for found in among(list(vars(owner))):
                 code = getattr(vars(owner)[found], "__code__", None)
                 takes_self = code is not None and code.co_varnames[:1] in [("self",), ("this",)]
-                function = getattr(owner() if takes_self else owner, found)
-                return function
+                method: Callable[..., Any] = getattr(owner() if takes_self else owner, found)
+                return method
     return None
 
 

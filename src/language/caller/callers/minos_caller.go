@@ -104,10 +104,12 @@ func minosWrite(value minosReflect.Value, line *minosStrings.Builder) {
 		for at := 0; at < count(value); at++ {
 			minosWrite(minosItem(value, at), line)
 		}
-	case minosReflect.Func, minosReflect.Chan, minosReflect.Complex64, minosReflect.Complex128:
-		minosFmt.Fprintf(line, " o%x", "<"+value.Type().String()+">")
+	case minosReflect.Int, minosReflect.Int8, minosReflect.Int16, minosReflect.Int32, minosReflect.Int64:
+		minosFmt.Fprintf(line, " i%d", value.Int())
+	case minosReflect.Uint, minosReflect.Uint8, minosReflect.Uint16, minosReflect.Uint32, minosReflect.Uint64:
+		minosFmt.Fprintf(line, " i%d", value.Uint())
 	default:
-		minosFmt.Fprintf(line, " i%d", value)
+		minosFmt.Fprintf(line, " o%x", "<"+value.Type().String()+">")
 	}
 }
 
