@@ -11,6 +11,7 @@ mod damage;
 mod files;
 mod judge;
 mod language;
+mod late;
 mod problem;
 mod queue;
 mod report;

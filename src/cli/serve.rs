@@ -11,7 +11,7 @@ use super::flags::{MOST_AT_ONCE, Sandboxing, Seed};
 use super::nats::Workers;
 use super::progress::Progress;
 use super::{Status, output};
-use crate::contest::{Contest, Opening, Phase, Plan, Schedule, Setup, Slip, date, now};
+use crate::contest::{Config, Opening, Phase, Plan, Setup, Site, Slip, date, judging, now};
 use crate::files::{self, text};
 use crate::queue::Queue;
 use crate::web;
@@ -20,8 +20,9 @@ const PORT: u16 = 8080;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A contest file [default: the bundled problems, with open registration]
-    contest: Option<PathBuf>,
+    /// Contest files to add or update [default: what is stored, or else the bundled problems]
+    #[arg(value_name = "CONTEST")]
+    contests: Vec<PathBuf>,
     /// Where to listen; `0.0.0.0:8080` lets the room in
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
@@ -31,6 +32,9 @@ pub struct Args {
     /// How many submissions this machine judges at once [default: one fewer than the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MOST_AT_ONCE))]
     workers: Option<u16>,
+    /// Believe the X-Forwarded-For of a proxy at this address, as of one on this machine
+    #[arg(long, value_name = "IP")]
+    proxy: Vec<IpAddr>,
     /// Give the account `admin` a new password, and print it
     #[arg(long)]
     reset_admin: bool,
@@ -44,28 +48,29 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     output::start_log();
-    let plan = args.contest.as_deref().map_or_else(Plan::practice, Plan::read)?;
+    let plans = args.contests.iter().map(|path| Plan::read(path)).collect::<Result<_>>()?;
     if args.sandboxing.no_sandbox {
         output::warning("with --no-sandbox, anyone who can submit can do all that you can on this machine");
     }
     let workers = args.workers.map_or((crate::base::parallel::cores() - 1).max(1), usize::from);
     let is_new = if args.data.exists() { "" } else { " (new)" };
     let data = format!("{}{is_new}", std::path::absolute(&args.data)?.display());
-    let setup = Setup { plan, data: args.data.clone(), seed: args.seed.seed };
-    let contest = Arc::new(open(args.remote.queue(args.sandboxing.judge()?, workers)?, setup)?);
+    let setup = Setup { plans, data: args.data.clone(), seed: args.seed.seed };
+    let site = Arc::new(open(args.remote.queue(args.sandboxing.judge()?, workers)?, &setup)?);
     let listener = listen(&args.listen)?;
     let addresses = Addresses::of(listener.local_addr()?);
+    let contests = describe_contests(&site)?;
+    judging::start(&site)?;
     // Last, so that a failed start cannot swallow the one showing of the password.
-    let admin = contest.ensure_admin(args.reset_admin)?;
-    output::print(&summary(&contest, &addresses, &data, admin))?;
-    contest.start_judging();
-    web::serve(contest, listener, addresses.room.into_iter().next())?;
+    let admin = site.accounts.ensure_admin(args.reset_admin)?;
+    output::print(&summary(&site, contests, &addresses, &data, admin))?;
+    web::serve(site, listener, addresses.room.into_iter().next(), args.proxy)?;
     Ok(Status::Success)
 }
 
-fn open(machines: Queue, setup: Setup) -> Result<Contest> {
+fn open(machines: Queue, setup: &Setup) -> Result<Site> {
     let progress = Progress::new();
-    Contest::open(machines, setup, &|step| match step {
+    Site::open(machines, setup, &|step| match step {
         Opening::Problem(path) => progress.doing(&format!("checking {}", files::name_of(path))),
         Opening::Accounts(path) => progress.doing(&format!("reading {}", files::name_of(path))),
     })
@@ -109,14 +114,35 @@ impl Addresses {
     }
 }
 
-fn summary(contest: &Contest, addresses: &Addresses, data: &str, admin: Option<Slip>) -> String {
-    let state = contest.state();
+/// The heading of the current contest, and the lines on its clock and on the others.
+fn describe_contests(site: &Site) -> Result<(String, Vec<String>)> {
+    let (current, served) = (site.current()?, site.served());
+    let state = current.state();
     let round = &state.round;
     let counts = [
         text::count(round.columns.len(), "problem"),
-        text::count(round.entrants.len(), "team"),
+        text::count(round.teams().count(), "team"),
         text::count(round.submissions.len(), "submission"),
     ];
+    let mut lines = vec![format!("  Clock     {}", clock(round))];
+    let others = site.contests.all().into_iter().filter(|it| it.id != round.id);
+    let (listed, rest): (Vec<_>, Vec<_>) = others.partition(|it| served.contains(&it.id) || !it.is_over());
+    for other in listed {
+        lines.push(format!("  Also      /contests/{}/ {}", other.slug, clock(&other)));
+    }
+    if !rest.is_empty() {
+        lines.push(format!("  Archive   {}", text::count(rest.len(), "ended contest")));
+    }
+    Ok((format!("{}: {}", text::printable_line(&round.name), counts.join(", ")), lines))
+}
+
+fn summary(
+    site: &Site,
+    (heading, contests): (String, Vec<String>),
+    addresses: &Addresses,
+    data: &str,
+    admin: Option<Slip>,
+) -> String {
     let room = match &addresses.room[..] {
         [] => "not let in; add --listen 0.0.0.0:8080".into(),
         room => room.join(" or "),
@@ -128,21 +154,22 @@ fn summary(contest: &Contest, addresses: &Addresses, data: &str, admin: Option<S
         None => "as in the accounts file, or as before; --reset-admin makes a new one".into(),
     };
     let mut lines = vec![
-        format!("{}: {}", text::printable_line(&round.name), counts.join(", ")),
+        heading,
         format!("  Open      {}", addresses.own),
         format!("  The room  {room}"),
         format!("  Admin     {admin}"),
-        format!("  Clock     {}", clock(&round.schedule)),
-        format!("  Data      {data}"),
     ];
-    if state.accounts.values().any(|account| !account.has_password()) {
+    lines.extend(contests);
+    lines.push(format!("  Data      {data}"));
+    if site.accounts.all().iter().any(|account| !account.has_password()) {
         lines.push("Some accounts have no password yet; print slips for them under Admin, Accounts.".into());
     }
     lines.join("\n") + "\nPress Ctrl-C to stop.\n"
 }
 
-fn clock(schedule: &Schedule) -> String {
-    let end = schedule.end.map_or("with no end".into(), |end| format!("until {}", date(end)));
+fn clock(config: &Config) -> String {
+    let (schedule, until) = (config.schedule, if config.is_homework() { "due" } else { "until" });
+    let end = schedule.end.map_or("with no end".into(), |end| format!("{until} {}", date(end)));
     let span = format!("from {}, {end}", date(schedule.start));
     match schedule.phase(now()) {
         Phase::Waiting => format!("not started; runs {span}"),

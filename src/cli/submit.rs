@@ -37,7 +37,10 @@ pub struct Args {
     /// The problem's label or name [default: the first file's name]
     #[arg(long, short)]
     problem: Option<String>,
-    /// The contest's address
+    /// The contest's id, where several are running [default: the current one]
+    #[arg(long, short, env = "MINOS_CONTEST")]
+    contest: Option<String>,
+    /// The server's address, or a contest's
     #[arg(long, env = "MINOS_URL", default_value = "http://127.0.0.1:8080")]
     url: String,
     /// Your username [default: from ~/.netrc, or else asked for]
@@ -53,10 +56,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let sources = args.sources.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>>>()?;
     let files: Vec<SourceFile> = sources.into_iter().flat_map(|source| source.files).collect();
-    let server = Server::new(&args.url, args.user.clone())?;
-    let contests: Value = server.get("contests")?;
-    let contest = format!("contests/{}", contests[0]["id"].as_str().context("the server has no contest")?);
-    let problem = choose_problem(&server.get::<Vec<Value>>(&format!("{contest}/problems"))?, &args)?;
+    let (url, in_address) = args.url.split_once("/contests/").unwrap_or((&args.url, ""));
+    let named = args.contest.as_deref().or(in_address.split('/').next().filter(|id| !id.is_empty()));
+    let server = Server::new(url, args.user.clone())?;
+    let (contest, problem) = choose_contest(&server, named, &args)?;
+    let contest = format!("contests/{contest}");
 
     let mut form = Form::new().text("problem", &problem);
     for (name, value) in [("language", &args.reading.lang), ("entry_point", &args.reading.entry)] {
@@ -76,6 +80,31 @@ pub fn run(args: Args) -> Result<Status> {
     let judgement = server.wait_for(&format!("{contest}/submissions/{id}/result"))?;
     output::print(&text::printable(&describe(&judgement)))?;
     Ok(judgement.verdict.into())
+}
+
+/// The contest's id and the problem's. Of several running contests that have the problem, none is guessed.
+fn choose_contest(server: &Server, named: Option<&str>, args: &Args) -> Result<(String, String)> {
+    let contests: Vec<Value> = server.get("contests")?;
+    let ids = |chosen: fn(&&Value) -> bool| {
+        Vec::from_iter(contests.iter().filter(chosen).filter_map(|it| it["id"].as_str()))
+    };
+    let (all, running) = (ids(|_| true), ids(|it| it["under_way"] == true));
+    let candidates = match named {
+        Some(id) if all.contains(&id) => vec![id],
+        Some(id) => bail!("--contest {id}: no such contest; {}", text::suggest(id, all)),
+        None if running.len() > 1 => running,
+        None => vec![*all.first().context("the server has no contest")?],
+    };
+    let (mut found, mut refusal) = (Vec::new(), None);
+    for id in candidates {
+        match choose_problem(&server.get::<Vec<Value>>(&format!("contests/{id}/problems"))?, args) {
+            Ok(problem) => found.push((id.to_owned(), problem)),
+            Err(cause) => refusal = refusal.or(Some(cause)),
+        }
+    }
+    let ids = Vec::from_iter(found.iter().map(|(id, _)| id.as_str())).join(", ");
+    ensure!(found.len() <= 1, "several running contests have this problem; give --contest one of {ids}");
+    found.pop().ok_or_else(|| refusal.unwrap_or_else(|| anyhow!("the server has no contest")))
 }
 
 fn choose_problem(problems: &[Value], args: &Args) -> Result<String> {

@@ -2,32 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 
-use super::limits;
-use super::schedule::{Millis, Timing};
+use super::{Feedback, Kind, MINUTE, Millis, Rules, Scoring, Settings, Timing, limits};
 use crate::files::spec::{self, Span};
+use crate::late::{Due, Policy};
 use crate::problem;
 
 const FORMAT: u32 = 1;
 const DEFAULT_NAME: &str = "Practice";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scoring {
-    #[default]
-    Icpc,
-    Ioi,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Feedback {
-    Verdict,
-    Full,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,7 +26,12 @@ struct ContestFile {
     duration: Option<Span>,
     freeze: Option<Span>,
     #[serde(default)]
-    scoring: Scoring,
+    kind: Kind,
+    due: Option<Due>,
+    late: Option<Policy>,
+    scoring: Option<Scoring>,
+    penalty: Option<Minutes>,
+    require_login: Option<bool>,
     accounts: Option<PathBuf>,
     registration: Option<bool>,
     languages: Option<Vec<String>>,
@@ -58,31 +48,48 @@ impl<'de> Deserialize<'de> for Moment {
             toml::Value::Datetime(moment) => moment.to_string(),
             _ => String::new(),
         };
-        let local = || {
-            let civil: jiff::civil::DateTime = text.parse()?;
-            jiff::tz::TimeZone::system().to_timestamp(civil)
-        };
-        let moment = text.parse::<jiff::Timestamp>().or_else(|_| local());
         let expected = "expected a date and time, such as 2027-01-08T15:00:00+01:00";
-        moment.map(|moment| Self(moment.as_millisecond())).map_err(|_| D::Error::custom(expected))
+        parse_moment(&text).map(Self).ok_or_else(|| D::Error::custom(expected))
     }
+}
+
+/// Without an offset it is the server's local time.
+pub fn parse_moment(text: &str) -> Option<Millis> {
+    let local = || jiff::tz::TimeZone::system().to_timestamp(text.parse()?);
+    text.parse::<jiff::Timestamp>().or_else(|_| local()).ok().map(|moment| moment.as_millisecond())
+}
+
+/// Whole minutes, as `20` or `"20m"`.
+struct Minutes(i64);
+
+impl<'de> Deserialize<'de> for Minutes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let minutes = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Integer(minutes) => Some(minutes),
+            other => {
+                Span::deserialize(other).ok().map(millis).filter(|it| it % MINUTE == 0).map(|it| it / MINUTE)
+            }
+        };
+        minutes.map(Self).ok_or_else(|| D::Error::custom("expected whole minutes, such as 20"))
+    }
+}
+
+fn millis(span: Span) -> Millis {
+    Millis::try_from(span.0.as_millis()).unwrap_or(Millis::MAX)
 }
 
 /// A contest file with its defaults filled in.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub name: String,
+    pub path: Option<PathBuf>,
     /// What finds this contest again in the database.
     pub key: String,
+    pub settings: Settings,
     pub problems: Vec<PathBuf>,
     pub timing: Timing,
-    pub scoring: Scoring,
     pub accounts: Option<PathBuf>,
-    pub registration: bool,
-    pub languages: Option<Vec<String>>,
-    pub feedback: Feedback,
-    /// What paths are relative to.
-    folder: PathBuf,
+    pub registration: Option<bool>,
+    pub require_login: Option<bool>,
 }
 
 impl Plan {
@@ -101,7 +108,8 @@ impl Plan {
         let file = spec::read(path, FORMAT)?;
         let folder = std::path::absolute(path)?.with_file_name("");
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::new(file, &stem, folder).map_err(|cause| anyhow::anyhow!("{place}: {cause}"))
+        let plan = Self::new(file, &stem, folder).map_err(|cause| anyhow::anyhow!("{place}: {cause}"))?;
+        Ok(Self { path: Some(std::path::absolute(path)?), ..plan })
     }
 
     fn new(file: ContestFile, default_name: &str, folder: PathBuf) -> Result<Self> {
@@ -119,28 +127,33 @@ impl Plan {
         let timing = timing_of(&file)?;
         let name =
             file.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(default_name);
-        let open_ended = if timing.duration.is_none() { Feedback::Full } else { Feedback::Verdict };
+        let is_homework = file.kind == Kind::Homework;
+        let is_timed = timing.duration.is_some() && !is_homework;
+        let rules = Rules {
+            kind: file.kind,
+            feedback: file.feedback.unwrap_or(if is_timed { Feedback::Verdict } else { Feedback::Full }),
+            penalty: file.penalty.map_or(Rules::default().penalty, |minutes| minutes.0),
+            languages: file.languages,
+            late: file.late.unwrap_or_default(),
+        };
+        let scoring = file.scoring.unwrap_or(if is_homework { Scoring::Ioi } else { Scoring::Icpc });
+        let settings = Settings { name: name.to_owned(), scoring, rules };
+        settings.check()?;
         Ok(Self {
-            key: file.id.unwrap_or_else(|| name.to_owned()),
-            name: name.to_owned(),
+            path: None,
+            key: file.id.filter(|id| !id.is_empty()).unwrap_or_else(|| name.to_owned()),
+            settings,
             problems: file.problems.iter().map(|problem| locate(&folder, problem)).collect(),
             timing,
-            scoring: file.scoring,
-            registration: file.registration.unwrap_or(file.accounts.is_none()),
+            registration: file.registration,
+            require_login: file.require_login,
             accounts: file.accounts.map(|accounts| folder.join(accounts)),
-            languages: file.languages,
-            feedback: file.feedback.unwrap_or(open_ended),
-            folder,
         })
-    }
-
-    pub(super) fn locate(&self, problem: &str) -> PathBuf {
-        locate(&self.folder, problem)
     }
 }
 
 /// A path beside the contest file, or else the name of a bundled problem.
-fn locate(folder: &Path, problem: &str) -> PathBuf {
+pub fn locate(folder: &Path, problem: &str) -> PathBuf {
     let beside = folder.join(problem);
     if !beside.is_dir() && problem::bundled_names().contains(&problem) {
         return problem.into();
@@ -149,7 +162,20 @@ fn locate(folder: &Path, problem: &str) -> PathBuf {
 }
 
 fn timing_of(file: &ContestFile) -> Result<Timing> {
-    let millis = |span: Span| Millis::try_from(span.0.as_millis()).unwrap_or(Millis::MAX);
+    let start = file.start.as_ref().map(|start| start.0);
+    if file.kind == Kind::Homework {
+        let is_plain = file.duration.is_none() && file.freeze.is_none() && file.penalty.is_none();
+        ensure!(is_plain, "homework has no `duration`, `freeze` or `penalty`; give `due` and `[late]`");
+        let due = file.due.context("homework needs a deadline; add `due = 2027-01-08T23:59:00+01:00`")?;
+        let zone = due.offset.map_or_else(jiff::tz::TimeZone::system, jiff::tz::TimeZone::fixed);
+        let due = zone.to_timestamp(due.clock)?.as_millisecond();
+        ensure!(start.is_none_or(|start| start < due), "`due` is not after `start`; correct one of them");
+        return Ok(Timing { start, due: Some(due), ..Timing::default() });
+    }
+    ensure!(
+        file.due.is_none() && file.late.is_none(),
+        "`due` and `[late]` are for homework; add `kind = \"homework\"`, or give a `duration`"
+    );
     let duration = file.duration.map(millis);
     let freeze = file.freeze.map(millis).filter(|&freeze| freeze > 0);
     ensure!(
@@ -158,7 +184,7 @@ fn timing_of(file: &ContestFile) -> Result<Timing> {
     );
     ensure!(freeze.is_none() || duration.is_some(), "`freeze` counts back from the end; add a `duration`");
     ensure!(freeze <= duration, "`freeze` is longer than `duration`; shorten it (\"30m\" is 30 minutes)");
-    Ok(Timing { start: file.start.as_ref().map(|start| start.0), duration, freeze })
+    Ok(Timing { start, duration, freeze, due: None })
 }
 
 #[cfg(test)]
@@ -176,10 +202,13 @@ mod tests {
     }
 
     #[test]
-    fn defaults_follow_the_end_and_the_accounts_file() {
+    fn defaults_follow_the_end_and_the_kind() {
         let (whole, least) = (parse(WHOLE).unwrap(), parse("problems = ['jugs']").unwrap());
-        assert_eq!((whole.feedback, whole.registration), (Feedback::Verdict, false));
-        assert_eq!((least.feedback, least.registration), (Feedback::Full, true));
+        let homework =
+            parse("problems = ['jugs']\nkind = 'homework'\ndue = 2027-01-08T15:00:00+01:00").unwrap();
+        let feedback = [&whole, &least, &homework].map(|plan| plan.settings.rules.feedback);
+        assert_eq!(feedback, [Feedback::Verdict, Feedback::Full, Feedback::Full]);
+        assert_eq!((homework.timing.due, homework.settings.scoring), (whole.timing.start, Scoring::Ioi));
         assert_eq!(whole.problems, [Path::new("jugs"), Path::new("/contests/mine")]);
         assert_eq!(whole.timing.start, Some(1_799_416_800_000));
     }
@@ -191,6 +220,11 @@ mod tests {
             ("duration = '1h'\nfreeze = '2h'", "longer than `duration`"),
             ("duration = 3", "line 2: expected a time with its unit"),
             ("start = 15:00:00", "line 2: expected a date and time"),
+            ("kind = 'homework'", "needs a deadline"),
+            ("kind = 'homework'\ndue = 2027-01-08", "line 3: expected a date and a time"),
+            ("due = 2027-01-08T15:00:00", "are for homework"),
+            ("penalty = '90s'", "expected whole minutes"),
+            ("penalty = -1", "must be from 0"),
             ("durration = '1h'", "did you mean `duration`?"),
             ("scoring = 'iio'", "did you mean `ioi`?"),
         ] {

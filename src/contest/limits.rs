@@ -3,12 +3,15 @@
 use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::net::IpAddr;
+
 use std::time::{Duration, Instant};
 
 use super::{AccountId, MINUTE, Millis, Refusal};
 
 pub const PROBLEMS: usize = 200;
+pub const CONTESTS: usize = 10_000;
+/// In minutes.
+pub const PENALTY: i64 = 24 * 60;
 pub const ACCOUNTS: usize = 20_000;
 pub const DURATION: Millis = 10 * 366 * 24 * 60 * MINUTE;
 pub const SOURCE_BYTES: usize = 512 << 10;
@@ -24,9 +27,6 @@ pub(super) struct Throttles {
     pub submissions: Throttle<AccountId>,
     pub trials: Throttle<AccountId>,
     pub questions: Throttle<AccountId>,
-    pub wrong_passwords: Throttle<(String, IpAddr)>,
-    /// The exception, and so its burst is larger than any room.
-    pub registrations: Throttle<IpAddr>,
 }
 
 impl Default for Throttles {
@@ -35,8 +35,6 @@ impl Default for Throttles {
             submissions: Throttle::new("submissions", 20, 6),
             trials: Throttle::new("trial runs", 20, 3),
             questions: Throttle::new("questions", 10, 30),
-            wrong_passwords: Throttle::new("wrong passwords", 10, 30),
-            registrations: Throttle::new("new accounts", 2000, 5),
         }
     }
 }
@@ -51,7 +49,7 @@ pub(super) struct Throttle<K> {
 }
 
 impl<K: Eq + Hash> Throttle<K> {
-    fn new(what: &'static str, burst: u32, seconds: u64) -> Self {
+    pub fn new(what: &'static str, burst: u32, seconds: u64) -> Self {
         Self { what, burst, interval: Duration::from_secs(seconds), rested_at: Mutex::default() }
     }
 

@@ -1,31 +1,23 @@
-//! A contest's problems: checked before they open, and reloaded or added while it runs.
+//! A problem as the server shows and judges it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::scoreboard::{self, Column};
-use super::{Contest, Refusal, limits, slug};
-use crate::files::cache::Key;
-use crate::judge::Sample;
-use crate::judge::Snapshot;
+use super::{Column, Refusal, limits, slug};
+use crate::files::cache::{Entry, Key};
+use crate::judge::{Sample, Snapshot};
 use crate::language::Language;
 use crate::problem::{self, Problem, Statement, StatementFormat};
-use crate::queue::Queue;
 use crate::report::statement;
 
 pub struct ContestProblem {
     /// Its name in addresses, the API and the database.
     pub id: String,
-    pub path: PathBuf,
-    /// Whether an admin added it, rather than the contest file.
-    pub added: bool,
     pub snapshot: Snapshot,
-
-    /// Whether a reload has changed its snapshot since the server started.
-    has_changed: bool,
+    /// Its folder, as the library unpacked it.
+    unpacked: Entry,
     pub samples: Vec<Sample>,
     /// The main one first.
     pub translations: Vec<Translation>,
@@ -43,23 +35,10 @@ pub struct Translation {
 }
 
 impl ContestProblem {
-    pub(super) fn load(machines: &Queue, path: &Path, seed: Option<&str>, added: bool) -> Result<Self> {
-        let mut problem = problem::load(path)?;
-        problem.ensure_complete()?;
-        if seed.is_some_and(|seed| problem.reseed(seed).is_err()) {
-            tracing::warn!(
-                "{}: no test is generated from a seed, so --seed leaves it as it is",
-                problem.name
-            );
-        }
-        let id = id_for(&problem);
-        let snapshot = machines.snapshot(problem, &|_| ()).with_context(|| path.display().to_string())?;
+    pub(super) fn new(snapshot: Snapshot, unpacked: Entry) -> Result<Self> {
         let mut loaded = Self {
-            id,
-            path: path.to_owned(),
-            added,
-
-            has_changed: false,
+            id: id_for(&snapshot.problem().name),
+            unpacked,
             samples: snapshot.samples()?,
             snapshot,
             translations: Vec::new(),
@@ -75,9 +54,8 @@ impl ContestProblem {
         self.snapshot.problem()
     }
 
-    /// Whether an outcome is from this snapshot. One that names none is taken to be, until the problem changes.
-    pub fn has_judged(&self, outcome: &super::AttemptResult) -> bool {
-        if outcome.snapshot.is_empty() { !self.has_changed } else { outcome.snapshot == self.snapshot.name() }
+    pub(super) fn is_intact(&self) -> bool {
+        self.unpacked.is_intact()
     }
 
     pub fn allows(&self, language: &Language) -> bool {
@@ -131,83 +109,34 @@ impl ContestProblem {
     }
 }
 
-fn id_for(problem: &Problem) -> String {
-    let id = slug(&problem.name);
+pub(super) fn id_for(name: &str) -> String {
+    let id = slug(name);
     if id.is_empty() { "problem".into() } else { id }
 }
 
-pub(super) fn columns(problems: &[Arc<ContestProblem>]) -> Vec<Column> {
-    let column = |(position, it): (usize, &Arc<ContestProblem>)| Column {
-        id: it.id.clone(),
-        label: scoreboard::label(position),
-        title: it.problem().title.clone(),
-        max_score: it.problem().max_score(),
-    };
-    problems.iter().enumerate().map(column).collect()
+/// The id of the problem at a path, which may be gone.
+pub(super) fn id_at(path: &Path) -> String {
+    let real =
+        path.canonicalize().ok().filter(|it| path.is_absolute() && it.is_dir()).unwrap_or(path.to_owned());
+    let is_zip = real.is_file() || crate::files::archive::names_a_zip(&real);
+    id_for(&if is_zip { real.file_stem() } else { real.file_name() }.unwrap_or_default().to_string_lossy())
 }
 
-pub(super) fn push(problems: &mut Vec<Arc<ContestProblem>>, new: ContestProblem) -> Result<(), Refusal> {
-    let (place, id) = (new.path.display(), &new.id);
-    let is_new = problems.iter().all(|it| it.id != *id);
+pub(super) fn replacing(old: &Column, new: Column) -> Column {
+    let both = old.data.as_ref().zip(new.data.as_ref());
+    Column { corrected: old.corrected || both.is_some_and(|(old, new)| old.snapshot != new.snapshot), ..new }
+}
+
+pub(super) fn push(columns: &mut Vec<Column>, new: Column) -> Result<(), Refusal> {
+    let place = new.path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default();
     Refusal::unless(
-        is_new,
-        format!("{place}: the contest has a problem named `{id}` already; rename one of them"),
+        columns.iter().all(|it| it.id != new.id),
+        format!("{place}the contest has a problem named `{}` already; rename one of them", new.id),
     )?;
     Refusal::unless(
-        problems.len() < limits::PROBLEMS,
+        columns.len() < limits::PROBLEMS,
         format!("a contest has at most {} problems", limits::PROBLEMS),
     )?;
-    problems.push(Arc::new(new));
+    columns.push(new);
     Ok(())
-}
-
-impl Contest {
-    /// Reads a problem again. If it is broken now, the version in use stays.
-    pub fn reload_problem(&self, id: &str) -> Result<()> {
-        let old = self.state().problem_with_id(id).ok_or(Refusal::Missing("problem"))?;
-        let new = self.load_problem(&old.path, old.added)?;
-        let has_changed = old.has_changed || old.snapshot.name() != new.snapshot.name();
-        let new = Arc::new(ContestProblem { has_changed, ..new });
-        let name_kept =
-            format!("the problem's name has changed from `{id}`; restore it, or add it as a new one");
-        Refusal::unless(new.id == id, name_kept)?;
-        self.change_problems(|problems| {
-            problems.iter_mut().filter(|it| it.id == id).for_each(|it| *it = Arc::clone(&new));
-            Ok(())
-        })
-    }
-
-    /// Takes what an entry of the contest file's `problems` takes.
-    pub fn add_problem(&self, name: &str) -> Result<()> {
-        Refusal::unless(
-            !name.trim().is_empty(),
-            "give a problem's folder or zip on the server, or a bundled name",
-        )?;
-        let new = self.load_problem(&self.plan.locate(name.trim()), true)?;
-        self.change_problems(|problems| push(problems, new))
-    }
-
-    fn load_problem(&self, path: &Path, added: bool) -> Result<ContestProblem, Refusal> {
-        ContestProblem::load(&self.machines, path, self.seed.as_deref(), added).map_err(Refusal::of_input)
-    }
-
-    fn change_problems(
-        &self,
-        change: impl FnOnce(&mut Vec<Arc<ContestProblem>>) -> Result<(), Refusal>,
-    ) -> Result<()> {
-        let store = self.store();
-        let state = self.state();
-        let (round, mut problems) = (state.round.id, state.problems.clone());
-        drop(state);
-        change(&mut problems)?;
-        let columns = columns(&problems);
-        let added: Vec<_> = problems.iter().filter(|it| it.added).map(|it| &it.path).collect();
-        store.save_problems(round, &columns, &added)?;
-        self.update(|state| {
-            (state.problems, state.round.columns) = (problems, columns);
-            state.setup_changed();
-        });
-        self.queue_unjudged();
-        Ok(())
-    }
 }

@@ -71,6 +71,11 @@ pub fn plain(run: &Exhibit) -> String {
     lines.join("\n")
 }
 
+/// Whether a panel shows only part of this text.
+pub fn cuts(text: &str) -> bool {
+    Panel::new("", "", text, true).cut
+}
+
 impl Failure {
     fn of(result: &Exhibit) -> Self {
         Self {

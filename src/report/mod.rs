@@ -1,6 +1,7 @@
 //! Judgements, statements and pictures, as text or HTML.
 
 pub mod failure;
+pub mod highlight;
 pub mod picture;
 pub mod statement;
 pub mod terminal;

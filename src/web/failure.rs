@@ -16,6 +16,13 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
     }
 }
 
+impl Failure {
+    /// For a reply that is already under way, and can only be broken off.
+    pub fn into_error(self) -> anyhow::Error {
+        self.0
+    }
+}
+
 /// The message of a failed response.
 #[derive(Clone)]
 struct Complaint(String);

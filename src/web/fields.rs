@@ -6,22 +6,26 @@ use std::time::Duration;
 
 use axum::Form;
 use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::{FromRequest, Multipart, Request};
-use axum::http::header;
+use axum::extract::{FromRequest, Multipart, Query, Request};
+use axum::http::{Uri, header};
 use axum::response::Response;
 use bytesize::ByteSize;
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::contest::{Millis, Refusal, now};
+use crate::files::cache::Key;
 use crate::language::SourceFile;
 
 /// For a request with an account behind it.
 pub const BODY_LIMIT: usize = 4 << 20;
+/// For an admin, who may send a problem's zip.
+pub const UPLOAD_LIMIT: usize = 256 << 20;
 pub const STRANGER_BODY_LIMIT: usize = 16 << 10;
 const DISCARD_LIMIT: usize = 64 << 20;
 const DISCARD_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_TIMEOUT: Duration = Duration::from_secs(60);
+const UPLOAD_TIMEOUT: Duration = Duration::from_secs(20 * 60);
 
 /// A form, whether it came URL-encoded or in parts.
 #[derive(Clone, Default)]
@@ -48,6 +52,20 @@ impl Fields {
             fields.values = Form::from_request(request, &()).await.map_err(unreadable)?.0;
         }
         Ok(fields)
+    }
+
+    pub fn of_query(address: &Uri) -> Result<Self, Refusal> {
+        Ok(Self { values: Query::try_from_uri(address).map_err(unreadable)?.0, ..Self::default() })
+    }
+
+    pub fn digest(&self) -> Key {
+        Key::new()
+            .with_all(self.values.iter().flat_map(|(name, value)| [name, value]))
+            .with_files(&self.files)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.all(name).next().is_some()
     }
 
     async fn read_parts(&mut self, request: Request) -> Result<(), Refusal> {
@@ -91,7 +109,8 @@ pub fn unreadable(cause: impl std::fmt::Display) -> Refusal {
 }
 
 pub async fn read_body(body: Body, limit: usize) -> Result<Bytes, Refusal> {
-    let read = timeout(BODY_TIMEOUT, axum::body::to_bytes(body, limit)).await.map_err(unreadable)?;
+    let patience = if limit > BODY_LIMIT { UPLOAD_TIMEOUT } else { BODY_TIMEOUT };
+    let read = timeout(patience, axum::body::to_bytes(body, limit)).await.map_err(unreadable)?;
     read.map_err(|_| Refusal::TooLarge(format!("the request is over {}; send less", ByteSize(limit as u64))))
 }
 

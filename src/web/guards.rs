@@ -1,22 +1,21 @@
-//! What a request passes before its handler: origin, session, role and CSRF token.
+//! What a request passes before its handler: origin, session, role, CSRF token and contest.
 
 use std::sync::Arc;
 
 use axum::Extension;
 use axum::body::Body;
-use axum::extract::{Request, State};
+use axum::extract::{FromRequestParts, RawPathParams, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use cookie::{Cookie, SameSite};
 
 use super::failure::{self, Failure, Reply};
-use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT, drain_body};
-use super::{App, pages};
-use crate::contest::{Account, Contest, Refusal, SESSION_LIFE};
+use super::fields::{BODY_LIMIT, Fields, STRANGER_BODY_LIMIT, UPLOAD_LIMIT, drain_body};
+use super::visitor::{Visitor, text_of};
+use super::{App, pages, repeats};
+use crate::contest::{Contest, Refusal, submissions};
 
-const COOKIE: &str = "minos_session";
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
                       connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 /// Every response has these, unless its handler set another value.
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -28,33 +27,11 @@ const HEADERS: [(HeaderName, &str); 4] = [
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
+    /// The way in, which stays open on a site that requires signing in.
+    Door,
     Anyone,
     SignedIn,
     Admin,
-}
-
-/// Who asks for a page.
-#[derive(Clone)]
-pub struct Visitor {
-    pub contest: Arc<Contest>,
-    pub account: Option<Account>,
-    pub session: String,
-    pub path: String,
-}
-
-impl Visitor {
-    pub fn is_admin(&self) -> bool {
-        self.account.as_ref().is_some_and(Account::is_admin)
-    }
-
-    pub fn signed_in(&self) -> Result<&Account, Refusal> {
-        self.account.as_ref().ok_or(Refusal::SignedOut)
-    }
-
-    /// What this session's forms carry, and another site cannot know.
-    pub fn csrf_token(&self) -> blake3::Hash {
-        blake3::derive_key("minos csrf token", self.session.as_bytes()).into()
-    }
 }
 
 pub async fn shield(request: Request, next: Next) -> Response {
@@ -73,10 +50,6 @@ pub async fn shield(request: Request, next: Next) -> Response {
     response
 }
 
-fn text_of<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
-}
-
 /// Browsers send `Sec-Fetch-Site` only over HTTPS and to localhost, but `Origin` everywhere.
 fn is_cross_origin(headers: &HeaderMap) -> bool {
     if let Some(site) = text_of(headers, "sec-fetch-site") {
@@ -86,61 +59,88 @@ fn is_cross_origin(headers: &HeaderMap) -> bool {
     text_of(headers, "origin").is_some_and(|origin| origin.split_once("://").map(|(_, host)| host) != host)
 }
 
-/// The cookie that holds a session, or with no token ends one. It is `Secure` only behind a TLS proxy,
-/// since a browser would drop it over a classroom's plain HTTP.
-pub fn session_cookie(token: Option<&str>, request: &HeaderMap) -> [(HeaderName, String); 1] {
-    let cookie = Cookie::build((COOKIE, token.unwrap_or_default()))
-        .path("/")
-        .http_only(true)
-        .same_site(SameSite::Lax)
-        .secure(text_of(request, "x-forwarded-proto") == Some("https"))
-        .max_age(cookie::time::Duration::milliseconds(token.map_or(0, |_| SESSION_LIFE)));
-    [(header::SET_COOKIE, cookie.to_string())]
-}
-
-fn session_in(headers: &HeaderMap) -> Option<String> {
-    let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
-    cookies.find(|cookie| cookie.name() == COOKIE).map(|cookie| cookie.value().to_owned())
-}
-
 /// Finds the visitor, and turns a failure into a page.
-pub async fn identify(State(app): State<App>, mut request: Request, next: Next) -> Response {
-    let session = session_in(request.headers()).unwrap_or_default();
-    let account = app.contest.signed_in(&session);
-    let visitor = Visitor { contest: app.contest, account, session, path: request.uri().path().to_owned() };
-    request.extensions_mut().insert(visitor.clone());
-    let response = next.run(request).await;
+pub async fn identify(State(app): State<App>, request: Request, next: Next) -> Reply {
+    let (mut parts, body) = request.into_parts();
+    let mut visitor = Visitor::new(app.clone(), app.contest(app.site.current_id()).await?, &parts);
+    parts.extensions.insert(visitor.clone());
+    let is_page = parts.method == Method::GET;
+    let mut response = next.run(Request::from_parts(parts, body)).await;
     if response.extensions().get::<pages::Dressed>().is_some() {
-        return response;
+        return Ok(response);
     }
-    failure::dressed(response, |status, message| pages::complaint(&visitor, status, &message))
+    if let Some(contest) = response.extensions_mut().remove::<Arc<Contest>>() {
+        visitor.contest = contest;
+    }
+    Ok(failure::dressed(response, |status, message| pages::complaint(&visitor, status, &message, is_page)))
 }
 
-/// Checks the role. For a POST it then reads the form, and checks the token in it.
+/// Checks the role, reads the form and checks its token, and finds the contest.
 pub async fn admit(
     State(access): State<Access>,
-    Extension(visitor): Extension<Visitor>,
+    Extension(mut visitor): Extension<Visitor>,
     request: Request,
     next: Next,
 ) -> Reply {
-    let posts = request.method() == Method::POST;
-    if access != Access::Anyone && visitor.account.is_none() && !posts {
-        return Ok(Redirect::to(&format!("/login?next={}", visitor.path)).into_response());
-    }
-    if access != Access::Anyone && !visitor.signed_in()?.is_admin() && access == Access::Admin {
+    let (mut parts, body) = request.into_parts();
+    let (app, posts) = (visitor.app.clone(), parts.method == Method::POST);
+    let is_guarded = matches!(access, Access::SignedIn | Access::Admin);
+    if visitor.account.is_none() && (is_guarded || access == Access::Anyone && visitor.is_shut_out()) {
+        return match posts {
+            true => Err(Refusal::SignedOut.into()),
+            false => Ok(Redirect::to(&format!("/login?next={}", visitor.path)).into_response()),
+        };
+    } else if access == Access::Admin && !visitor.is_admin() {
         return Err(Refusal::Forbidden("this is for admins only".into()).into());
     }
-    if !posts {
-        return Ok(next.run(request).await);
-    }
-    let (mut parts, body) = request.into_parts();
-    let limit = if access == Access::Anyone { STRANGER_BODY_LIMIT } else { BODY_LIMIT };
-    let fields = Fields::read(Request::from_parts(parts.clone(), body), limit).await?;
+    let sender = visitor.account.as_ref().map(|it| it.id).filter(|_| posts && is_guarded);
+    let _turn = match sender {
+        Some(account) => Some(app.repeats.turn(account).await?),
+        None => None,
+    };
+    let limit = match access {
+        Access::Admin => UPLOAD_LIMIT,
+        Access::SignedIn => BODY_LIMIT,
+        _ => STRANGER_BODY_LIMIT,
+    };
+    let form = if posts {
+        Fields::read(Request::from_parts(parts.clone(), body), limit).await?
+    } else {
+        Fields::of_query(&parts.uri)?
+    };
     // Hashes compare in constant time.
-    if access != Access::Anyone && fields.text("csrf").parse().ok() != Some(visitor.csrf_token()) {
+    if sender.is_some() && form.text("csrf").parse().ok() != Some(visitor.csrf_token()) {
         return Err(Refusal::Forbidden("this form is from another session; reload the page".into()).into());
     }
-    parts.extensions.insert(Arc::new(fields));
-    Ok(next.run(Request::from_parts(parts, Body::empty())).await)
+    let parameters =
+        RawPathParams::from_request_parts(&mut parts, &()).await.map_err(|_| Refusal::Missing("page"))?;
+    visitor.parameters = parameters.iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+    visitor.form = form.into();
+    if access != Access::Door {
+        visitor.contest = named_contest(&visitor).await?;
+    }
+    let (contest, once) = (Arc::clone(&visitor.contest), sender.filter(|_| visitor.form.has("once")));
+    let once = once.map(|account| (account, visitor.form.digest().with(&visitor.path).hex()));
+    parts.extensions.insert(visitor);
+    let answer = next.run(Request::from_parts(parts, Body::empty()));
+    let mut response = match once {
+        Some((account, digest)) => repeats::once(app, account, digest, answer).await?,
+        None => answer.await,
+    };
+    response.extensions_mut().insert(contest);
+    Ok(response)
+}
+
+/// Each form names its contest, since a short address may have come to mean another.
+async fn named_contest(visitor: &Visitor) -> Reply<Arc<Contest>> {
+    let (app, in_address) = (&visitor.app, Some(visitor.parameter("contest")).filter(|it| !it.is_empty()));
+    let id = if visitor.path.starts_with("/submissions/") {
+        let submission = visitor.id()?;
+        app.blocking(move |site| submissions::contest_of(site, submission)).await?
+    } else if let Some(slug) = in_address.or(visitor.form.given("contest")) {
+        app.site.contests.id_of(slug)?
+    } else {
+        visitor.contest.id
+    };
+    app.contest(id).await
 }

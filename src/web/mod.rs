@@ -1,87 +1,122 @@
-//! The contest over HTTP: pages, live updates and the Contest API.
+//! The site over HTTP: pages, live updates and the Contest API.
 
 mod api;
 mod assets;
+mod connections;
 mod failure;
 mod fields;
 mod guards;
 mod live;
 mod monitoring;
 mod pages;
+mod repeats;
 mod routes;
+mod visitor;
 
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, TcpListener};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use anyhow::Result;
-use axum::serve::ListenerExt;
-use tokio::runtime::{Builder, Handle};
+use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::Semaphore;
 
-use crate::contest::Contest;
+use crate::contest::{Contest, ContestId, Site};
 use failure::Reply;
 
-/// Each hash takes 46 MiB, so hashes queue for a few threads of their own.
-const HASHING_THREADS: usize = 2;
-const BLOCKING_THREADS: usize = 32;
+/// Each hash takes 46 MiB.
+const HASHES_AT_ONCE: usize = 2;
+const BLOCKING_THREADS: usize = 48;
+/// Each feed of an ended contest keeps that contest in memory.
+const OLD_FEEDS: usize = 32;
 
 #[derive(Clone)]
-struct App {
-    contest: Arc<Contest>,
+struct App(Arc<Shared>);
+
+struct Shared {
+    site: Arc<Site>,
     live: Arc<live::Hub>,
-    hashing: Handle,
+    repeats: repeats::Repeats,
+    hashing: Arc<Semaphore>,
+    old_feeds: Arc<Semaphore>,
     /// Where other machines find this server, if that is known.
-    room_address: Option<Arc<str>>,
+    room_address: Option<String>,
+    /// Those beside this machine whose word on a client's address is taken.
+    proxies: Vec<IpAddr>,
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
 }
 
 impl App {
     /// Does work that waits for the disk or a toolchain, away from the threads that serve.
     async fn blocking<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Contest) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
     ) -> Reply<T> {
-        let contest = Arc::clone(&self.contest);
-        Ok(tokio::task::spawn_blocking(move || work(&contest)).await??)
+        let site = Arc::clone(&self.site);
+        Ok(tokio::task::spawn_blocking(move || work(&site)).await??)
     }
 
-    /// Does work that hashes one password.
+    /// Does work that hashes a password, once its turn has come.
     async fn hashing<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Contest) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
     ) -> Reply<T> {
-        let contest = Arc::clone(&self.contest);
-        Ok(self.hashing.spawn(async move { work(&contest) }).await??)
+        let turn = Arc::clone(&self.hashing).acquire_owned().await?;
+        self.blocking(move |site| {
+            let _turn = turn;
+            work(site)
+        })
+        .await
+    }
+
+    async fn contest(&self, id: ContestId) -> Reply<Arc<Contest>> {
+        match self.site.contests.if_loaded(id) {
+            Some(contest) => Ok(contest),
+            None => self.blocking(move |site| site.contests.get(id)).await,
+        }
     }
 }
 
 /// Serves until the process is told to stop.
-pub fn serve(contest: Arc<Contest>, listener: TcpListener, room_address: Option<String>) -> Result<()> {
+pub fn serve(
+    site: Arc<Site>,
+    listener: TcpListener,
+    room_address: Option<String>,
+    proxies: Vec<IpAddr>,
+) -> Result<()> {
     let runtime = Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
-    let hashing = Builder::new_multi_thread().worker_threads(HASHING_THREADS).build()?;
-    let app = App {
-        live: live::Hub::attached_to(&contest),
-        contest,
-        hashing: hashing.handle().clone(),
-        room_address: room_address.map(Arc::from),
-    };
+    let app = App(Arc::new(Shared {
+        live: live::Hub::attached_to(&site),
+        site,
+        repeats: repeats::Repeats::new(),
+        hashing: Semaphore::new(HASHES_AT_ONCE).into(),
+        old_feeds: Semaphore::new(OLD_FEEDS).into(),
+        room_address,
+        proxies,
+    }));
     let served = runtime.block_on(run(app, listener));
     runtime.shutdown_background();
-    hashing.shutdown_background();
     served
 }
 
 async fn run(app: App, listener: TcpListener) -> Result<()> {
     listener.set_nonblocking(true)?;
-    // A refusal of this option costs only a little delay.
-    let listener =
-        tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let listener = tokio::net::TcpListener::from_std(listener)?;
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     tokio::spawn(live::keep_time(app.clone()));
-    let service = routes::all(&app).into_make_service_with_connect_info::<SocketAddr>();
+    tokio::spawn(repeats::forget_old(app.clone()));
     tokio::select! {
-        served = axum::serve(listener, service) => served?,
+        () = connections::accept(listener, routes::all(&app)) => {}
         _ = interrupt.recv() => {}
         _ = terminate.recv() => {}
     }
-    app.contest.close()
+    app.site.close()
 }

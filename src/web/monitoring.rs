@@ -8,19 +8,18 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
 use super::App;
-use super::api::Caller;
+use super::api::Identity;
 use super::failure::Reply;
-use crate::contest::{Contest, Refusal};
-use crate::problem::Verdict;
+use crate::contest::{Refusal, Site, judging};
 use crate::queue::Status;
 
 const METRICS_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Open to anyone, so it names nothing.
 pub async fn health(State(app): State<App>) -> Reply {
-    let can_store = app.blocking(Contest::check_database).await.is_ok();
-    let reply = match (can_store, app.contest.machines.slots()) {
-        (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read\n"),
+    let can_store = app.blocking(Site::check_database).await.is_ok();
+    let reply = match (can_store, app.site.machines.slots()) {
+        (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "the database is gone, or cannot be read\n"),
         (true, 0) => (StatusCode::SERVICE_UNAVAILABLE, "no machine is judging\n"),
         (true, _) => (StatusCode::OK, "ok\n"),
     };
@@ -28,39 +27,34 @@ pub async fn health(State(app): State<App>) -> Reply {
 }
 
 /// For admins, since even counts could show through a freeze.
-pub async fn metrics(State(app): State<App>, Extension(caller): Extension<Caller>) -> Reply {
-    if !caller.signed_in()?.is_admin() {
+pub async fn metrics(State(app): State<App>, Extension(Identity(account)): Extension<Identity>) -> Reply {
+    if !account.ok_or(Refusal::SignedOut)?.is_admin() {
         return Err(Refusal::Forbidden("only an admin may read the metrics".into()).into());
     }
-    let page = app.blocking(|contest| {
+    let page = app.blocking(|site| {
         let mut page = Page::default();
-        describe_contest(&mut page, contest);
-        describe_machines(&mut page, &contest.machines.status());
+        describe_site(&mut page, site)?;
+        describe_machines(&mut page, &site.machines.status());
         Ok(page.0)
     });
     Ok(([(header::CONTENT_TYPE, METRICS_TYPE)], page.await?).into_response())
 }
 
-fn describe_contest(page: &mut Page, contest: &Contest) {
-    let load = contest.load();
+fn describe_site(page: &mut Page, site: &Site) -> anyhow::Result<()> {
+    let load = site.queue.load();
     let jobs = [("running", load.running), ("waiting", load.waiting), ("rejudging", load.rejudging)];
     page.add("jobs", "Jobs in each state.", jobs.map(|(state, count)| (label("state", state), count)));
-    page.one("slots", "Jobs that all machines together run at once.", contest.machines.slots());
+    page.one("slots", "Jobs that all machines together run at once.", site.machines.slots());
     page.one(
         "unmet_needs",
         "Sets of languages that are needed and on no machine.",
-        contest.unmet_needs().len(),
+        judging::unmet_needs(site).len(),
     );
-    let state = contest.state();
-    let verdicts = || state.round.submissions.values().map(|it| it.outcome().map(|outcome| outcome.verdict));
-    page.one("submissions", "Submissions stored.", verdicts().count());
-    page.one(
-        "submissions_unjudged",
-        "Submissions with no verdict yet.",
-        verdicts().filter(Option::is_none).count(),
-    );
-    let errors = verdicts().filter(|verdict| *verdict == Some(Verdict::Je));
-    page.one("judge_errors", "Submissions whose verdict is JE.", errors.count());
+    let totals = site.totals()?;
+    page.one("submissions", "Submissions stored.", totals.stored);
+    page.one("submissions_unjudged", "Submissions with no verdict yet.", totals.unjudged);
+    page.one("judge_errors", "Submissions whose verdict is JE.", totals.judge_errors);
+    Ok(())
 }
 
 fn describe_machines(page: &mut Page, status: &Status) {

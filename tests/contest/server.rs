@@ -229,7 +229,10 @@ impl Client {
     pub fn routes(&self) -> BTreeSet<(String, String)> {
         let source = std::fs::read_to_string(repository().join("src/web/routes.rs")).unwrap();
         let mut routes = BTreeSet::new();
-        for route in source.split(".route(").skip(1).map(|call| between(call, "\"", "\"")) {
+        let named =
+            |call: &'static str| source.split(call).skip(1).map(|call| between(call, "\"", "\"").to_owned());
+        let long = named(".per_contest(").map(|path| format!("/contests/{{contest}}{path}"));
+        for route in named(".route(").chain(named(".per_contest(")).chain(long) {
             let path = route.replace(['{', '}', '*'], "");
             let refusal = self.send(self.request("OPTIONS", &path).body(()).unwrap()).unwrap().is(405);
             let methods = refusal.header("allow").split(',').filter(|method| *method != "HEAD");

@@ -13,7 +13,7 @@ const ROWS: [&[&str]; 9] = [
     &["contest", "class", "author"],
     &["report", "queue"],
     &["judge"],
-    &["problem", "language"],
+    &["problem", "language", "late"],
     &["sandbox"],
     &["files"],
     &["base"],

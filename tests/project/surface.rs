@@ -55,7 +55,7 @@ fn metrics() {
 const FILES: [(&str, &[&str]); 5] = [
     ("sum/problem.toml", &["[limits]", "[model]", "[checker]", "[programs]", "[portable]", "[[groups]]"]),
     ("sum/tests.lock", &[]),
-    ("cup.toml", &[]),
+    ("cup.toml", &["[late]"]),
     ("assignment.toml", &["[late]", "[[problems]]", "[students.ID]"]),
     ("languages.toml", &["[languages.ID]", "[[languages.ID.dialects]]"]),
 ];

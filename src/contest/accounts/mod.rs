@@ -1,20 +1,24 @@
-//! Accounts, which outlive any one contest.
+//! Accounts, which all contests share. Every request looks one up, so they are kept in memory.
 
+mod names;
 mod password;
 mod roster;
 mod sessions;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::RwLock;
 
-pub use sessions::{SESSION_LIFE, Session};
+use names::{checked_name, checked_username, fold, look};
+pub use sessions::{Client, SESSION_LIFE, Session};
 
-use super::store::Store;
-use super::{Change, Contest, Millis, Phase, Refusal, free_name, limits, now, slug};
+use super::limits::Throttle;
+use super::store::{Database, Store};
+use super::{Refusal, free_name, limits, slug};
 use crate::base::parallel::map_in_parallel;
-use crate::files::text;
 
 pub type AccountId = i64;
 
@@ -39,8 +43,10 @@ pub struct Account {
     /// A disabled account cannot sign in, and is off the scoreboard.
     pub disabled: bool,
     pub(super) password: Option<String>,
-    /// The hash of what the accounts file last gave, so that a reset outlasts a restart.
+    /// What the accounts file last gave, so that a reset or a rename outlasts a restart.
     pub(super) listed_password: Option<String>,
+    pub(super) listed_name: Option<String>,
+    pub(super) secret: String,
 }
 
 /// A new password, which is shown once and never stored.
@@ -51,8 +57,10 @@ pub struct Slip {
 }
 
 impl Account {
-    pub(super) fn new(username: String, name: String, role: Role) -> Self {
-        Self { id: 0, username, name, role, disabled: false, password: None, listed_password: None }
+    fn new(username: String, name: String, role: Role) -> Self {
+        let (password, listed_password, listed_name) = (None, None, None);
+        let secret = crate::files::random_name();
+        Self { id: 0, username, name, role, disabled: false, password, listed_password, listed_name, secret }
     }
 
     pub fn is_admin(&self) -> bool {
@@ -62,60 +70,95 @@ impl Account {
     pub fn has_password(&self) -> bool {
         self.password.is_some()
     }
-}
 
-/// A username as it is stored: phones capitalise, and add a space.
-fn fold(username: &str) -> String {
-    username.trim().to_lowercase()
-}
-
-fn checked_username(typed: &str) -> Result<String, Refusal> {
-    let username = fold(typed);
-    let allowed = |c: char| c.is_alphanumeric() || "._-@+".contains(c);
-    let fits = username.starts_with(char::is_alphanumeric)
-        && username.chars().all(allowed)
-        && username.chars().count() <= limits::USERNAME;
-    let shown = text::printable_line(&text::shorten(typed, limits::USERNAME));
-    let rule =
-        format!("use up to {} letters, digits and . _ - @ +, with a letter or digit first", limits::USERNAME);
-    Refusal::unless(fits, format!("`{shown}` cannot be a username; {rule}"))?;
-    Ok(username)
-}
-
-/// A name on one line. A blank one becomes the username.
-fn checked_name(typed: &str, username: &str) -> Result<String, Refusal> {
-    let name = typed.split_whitespace().collect::<Vec<_>>().join(" ");
-    let too_long = format!("a name may have at most {} characters; shorten it", limits::NAME);
-    Refusal::unless(name.chars().count() <= limits::NAME, too_long)?;
-    Ok(if name.is_empty() { username.to_owned() } else { text::printable_line(&name) })
-}
-
-impl Contest {
-    /// Slow, as it hashes a password.
-    pub fn register(&self, username: &str, name: &str, password: &str, from: IpAddr) -> Result<Account> {
-        if !self.plan.registration {
-            return Err(Refusal::Forbidden(
-                "registration is closed; ask the organiser for an account".into(),
-            )
-            .into());
-        }
-        let username = checked_username(username)?;
-        let mut account = Account::new(username.clone(), checked_name(name, &username)?, Role::Team);
-        let (least, most) = limits::PASSWORD.into_inner();
-        let length_fits = limits::PASSWORD.contains(&password.chars().count());
-        Refusal::unless(length_fits, format!("a password needs {least} to {most} characters"))?;
-        self.throttles.registrations.take(from)?;
-        account.password = Some(password::hash(password)?);
-        let mut store = self.store();
-        let free = username != ADMIN && self.state().account_named(&username).is_none();
-        Refusal::unless(free, format!("the username `{username}` is taken; choose another, or sign in"))?;
-        Ok(self.save_accounts(&mut store, vec![account], Some(now()))?.remove(0))
+    /// Changes with the password, and tells nothing of it.
+    pub fn password_mark(&self) -> String {
+        self.key(self.password.as_deref().unwrap_or_default())[..8].to_owned()
     }
 
-    /// Makes a team for each line that is not blank.
-    pub fn add_teams(&self, names: &str) -> Result<Vec<Slip>> {
-        let mut taken: HashSet<String> =
-            self.state().accounts.values().map(|it| it.username.clone()).collect();
+    /// A key for one purpose, which only this account is given.
+    pub fn key(&self, purpose: &str) -> String {
+        blake3::keyed_hash(blake3::hash(self.secret.as_bytes()).as_bytes(), purpose.as_bytes())
+            .to_hex()
+            .to_string()
+    }
+}
+
+#[derive(Default)]
+struct Known {
+    accounts: BTreeMap<AccountId, Account>,
+    ids: HashMap<String, AccountId>,
+    /// By the hash of their token.
+    sessions: HashMap<String, Session>,
+    /// A quick hash of each account's credentials as last verified, since API clients send them every time.
+    verified: HashMap<AccountId, blake3::Hash>,
+}
+
+pub struct Accounts {
+    store: Arc<Store>,
+    known: RwLock<Known>,
+    guesses: sessions::Guesses,
+    /// Its burst is larger than any room, since a whole room may share one address.
+    registrations: Throttle<IpAddr>,
+}
+
+impl Accounts {
+    pub(super) fn open(store: Arc<Store>) -> Result<Self> {
+        let database = store.write();
+        let (accounts, sessions) = (database.accounts()?, database.sessions()?);
+        drop(database);
+        let ids = accounts.values().map(|it| (it.username.clone(), it.id)).collect();
+        Ok(Self {
+            store,
+            known: RwLock::new(Known { accounts, ids, sessions, verified: HashMap::new() }),
+            guesses: Default::default(),
+            registrations: Throttle::new("new accounts", 2000, 5),
+        })
+    }
+
+    pub fn all(&self) -> Vec<Account> {
+        self.known.read().accounts.values().cloned().collect()
+    }
+
+    pub fn get(&self, id: AccountId) -> Option<Account> {
+        self.known.read().accounts.get(&id).cloned()
+    }
+
+    pub fn name_of(&self, id: AccountId) -> String {
+        self.known.read().accounts.get(&id).map(|it| it.name.clone()).unwrap_or_default()
+    }
+
+    pub fn named(&self, username: &str) -> Option<Account> {
+        let known = self.known.read();
+        known.accounts.get(known.ids.get(&fold(username))?).cloned()
+    }
+
+    /// The same form sent twice signs in to the account that the first made.
+    pub(super) fn register(
+        &self,
+        username: &str,
+        name: &str,
+        password: &str,
+        client: &Client,
+    ) -> Result<Account> {
+        let username = checked_username(username)?;
+        let mut account = Account::new(username.clone(), checked_name(name, &username)?, Role::Team);
+        check_password(password)?;
+        if username != ADMIN && self.named(&username).is_none() {
+            self.registrations.take(client.address)?;
+            account.password = Some(password::hash(password)?);
+            let mut database = self.store.write();
+            if self.named(&username).is_none() {
+                self.check_names(std::slice::from_ref(&account))?;
+                return Ok(self.save(&mut database, vec![account])?.remove(0));
+            }
+        }
+        let taken = format!("the username `{username}` is taken; choose another, or sign in");
+        self.authenticate(&username, password, client).map_err(|_| Refusal::Invalid(taken).into())
+    }
+
+    pub(super) fn add_teams(&self, names: &str) -> Result<(Vec<Account>, Vec<Slip>)> {
+        let mut taken: HashSet<String> = self.known.read().ids.keys().cloned().collect();
         let mut accounts = Vec::new();
         for name in names.lines().filter(|name| !name.trim().is_empty()) {
             let stem = slug(name);
@@ -127,101 +170,163 @@ impl Contest {
             accounts.push(Account::new(username, checked_name(name, "")?, Role::Team));
         }
         Refusal::unless(!accounts.is_empty(), "the list is empty; write one name on each line")?;
-        self.issue_passwords(accounts, true)
+        self.check_names(&accounts)?;
+        self.issue_passwords(accounts)
     }
 
-    pub fn reset_passwords(&self, ids: &[AccountId]) -> Result<Vec<Slip>> {
-        let accounts: Vec<_> =
-            self.state().accounts.values().filter(|it| ids.contains(&it.id)).cloned().collect();
+    /// Takes each account as the admin's page showed it. One whose password has changed since is refused,
+    /// so that sending a form again voids no slips.
+    pub fn reset_passwords(&self, chosen: &[(AccountId, Option<&str>)]) -> Result<Vec<Slip>> {
+        let mut accounts = BTreeMap::new();
+        for (account, mark) in chosen.iter().filter_map(|(id, mark)| Some((self.get(*id)?, mark))) {
+            let is_same = mark.is_none_or(|mark| mark == account.password_mark());
+            Refusal::unless(
+                is_same,
+                format!(
+                    "`{}` has a new password already; to replace it, open the accounts again",
+                    account.username
+                ),
+            )?;
+            accounts.insert(account.id, account);
+        }
         Refusal::unless(!accounts.is_empty(), "no account is chosen; tick at least one")?;
-        self.issue_passwords(accounts, false)
+        Ok(self.issue_passwords(accounts.into_values().collect())?.1)
     }
 
     /// Gives `admin` a new password if asked to, or if no admin could sign in.
     pub fn ensure_admin(&self, reset: bool) -> Result<Option<Slip>> {
-        let state = self.state();
-        if !reset && state.accounts.values().any(|it| it.is_admin() && it.has_password() && !it.disabled) {
+        let can_sign_in = |it: &Account| it.is_admin() && it.has_password() && !it.disabled;
+        if !reset && self.known.read().accounts.values().any(can_sign_in) {
             return Ok(None);
         }
-        let existing = state.account_named(ADMIN).cloned();
-        drop(state);
-        let admin = existing.unwrap_or_else(|| Account::new(ADMIN.into(), "Admin".into(), Role::Admin));
-        Ok(self.issue_passwords(vec![admin], false)?.pop())
+        let admin =
+            self.named(ADMIN).unwrap_or_else(|| Account::new(ADMIN.into(), "Admin".into(), Role::Admin));
+        Ok(self.issue_passwords(vec![admin])?.1.pop())
     }
 
-    pub fn set_disabled(&self, id: AccountId, disabled: bool) -> Result<()> {
-        let mut store = self.store();
-        let account = self.state().accounts.get(&id).cloned().ok_or(Refusal::Missing("account"))?;
-        Refusal::unless(!account.is_admin(), "an admin cannot be disabled; give it a new password instead")?;
-        self.save_accounts(&mut store, vec![Account { disabled, ..account }], None).map(drop)
+    /// Ends the account's sessions. Slow, as it hashes both passwords.
+    pub fn change_password(
+        &self,
+        account: &Account,
+        old: &str,
+        new: &str,
+        client: &Client,
+    ) -> Result<Account> {
+        check_password(new)?;
+        self.authenticate(&account.username, old, client).map_err(|cause| match cause.downcast_ref() {
+            Some(Refusal::WrongPassword) => {
+                Refusal::Invalid("your present password is not that; type it again".into()).into()
+            }
+            _ => cause,
+        })?;
+        let password = Some(password::hash(new)?);
+        self.change(account.id, |account| Ok(Account { password, ..account }))
     }
 
-    fn issue_passwords(&self, mut accounts: Vec<Account>, enter: bool) -> Result<Vec<Slip>> {
+    pub(super) fn set_disabled(&self, id: AccountId, disabled: bool) -> Result<Account> {
+        self.change(id, |account| {
+            Refusal::unless(
+                !account.is_admin(),
+                "an admin cannot be disabled; give it a new password instead",
+            )?;
+            Ok(Account { disabled, ..account })
+        })
+    }
+
+    pub(super) fn rename(&self, id: AccountId, name: &str) -> Result<Account> {
+        self.change(id, |account| {
+            let renamed = Account { name: checked_name(name, &account.username)?, ..account };
+            self.check_names(std::slice::from_ref(&renamed))?;
+            Ok(renamed)
+        })
+    }
+
+    pub(super) fn delete(&self, database: &mut Database, id: AccountId) -> Result<()> {
+        let account = self.get(id).ok_or(Refusal::Missing("account"))?;
+        Refusal::unless(!account.is_admin(), "an admin cannot be deleted")?;
+        Refusal::unless(
+            !database.has_sent(id)?,
+            "this team has sent something, so it stays; disable it instead",
+        )?;
+        database.delete_account(id)?;
+        let mut known = self.known.write();
+        known.accounts.remove(&id);
+        known.ids.remove(&account.username);
+        known.verified.remove(&id);
+        known.sessions.retain(|_, session| session.account != id);
+        Ok(())
+    }
+
+    fn change(
+        &self,
+        id: AccountId,
+        change: impl FnOnce(Account) -> Result<Account, Refusal>,
+    ) -> Result<Account> {
+        let mut database = self.store.write();
+        let changed = change(self.get(id).ok_or(Refusal::Missing("account"))?)?;
+        Ok(self.save(&mut database, vec![changed])?.remove(0))
+    }
+
+    fn issue_passwords(&self, accounts: Vec<Account>) -> Result<(Vec<Account>, Vec<Slip>)> {
         let fresh = map_in_parallel(&accounts, HASHES_AT_ONCE, |_| -> Result<_> {
             let password = password::generate()?;
             Ok((password::hash(&password)?, password))
         });
-        let mut slips = Vec::new();
-        for (account, fresh) in accounts.iter_mut().zip(fresh) {
+        let mut database = self.store.write();
+        let (mut changed, mut slips) = (Vec::new(), Vec::new());
+        for (account, fresh) in accounts.into_iter().zip(fresh) {
+            // Hashing takes a while.
+            let is_unchanged = self.named(&account.username).map_or(account.id == 0, |now| now == account);
+            Refusal::unless(
+                is_unchanged,
+                format!("`{}` has just been changed; try again", account.username),
+            )?;
             let (hash, password) = fresh?;
-            account.password = Some(hash);
             slips.push(Slip { name: account.name.clone(), username: account.username.clone(), password });
+            changed.push(Account { password: Some(hash), ..account });
         }
-        let mut store = self.store();
-        // Hashing takes a while, and someone may have registered meanwhile.
-        let unchanged =
-            |new: &Account| self.state().account_named(&new.username).is_none_or(|it| it.id == new.id);
-        Refusal::unless(
-            accounts.iter().all(unchanged),
-            "one of these usernames has just been taken; try again",
-        )?;
-        self.save_accounts(&mut store, accounts, enter.then(now))?;
-        Ok(slips)
+        Ok((self.save(&mut database, changed)?, slips))
     }
 
-    /// Puts a team on the scoreboard, unless the contest had ended by `time`.
-    pub(super) fn enter(&self, store: &mut Store, id: AccountId, time: Millis) -> Result<()> {
-        let state = self.state();
-        let absent =
-            state.accounts.get(&id).filter(|it| !it.is_admin() && !state.round.entrants.contains(&id));
-        let absent = absent.cloned();
-        drop(state);
-        absent.map_or(Ok(()), |account| self.save_accounts(store, vec![account], Some(time)).map(drop))
+    /// Refuses a name that another account has, or another of these.
+    fn check_names(&self, accounts: &[Account]) -> Result<(), Refusal> {
+        let own: HashSet<AccountId> = accounts.iter().map(|it| it.id).collect();
+        let known = self.known.read();
+        let mut taken: HashSet<String> =
+            known.accounts.values().filter(|it| !own.contains(&it.id)).map(|it| look(&it.name)).collect();
+        accounts.iter().try_for_each(|it| {
+            Refusal::unless(
+                taken.insert(look(&it.name)),
+                format!("the name `{}` is taken; add something to it", it.name),
+            )
+        })
     }
 
     fn check_room_for(&self, more: usize) -> Result<(), Refusal> {
-        let fits = self.state().accounts.len() + more <= limits::ACCOUNTS;
+        let fits = self.known.read().accounts.len() + more <= limits::ACCOUNTS;
         Refusal::unless(
             fits,
-            format!("a server holds at most {} accounts; use another --data", limits::ACCOUNTS),
+            format!("a site holds at most {} accounts; an admin can delete unused ones", limits::ACCOUNTS),
         )
     }
 
-    /// The teams enter the contest if `entering_at` is before its end.
-    fn save_accounts(
-        &self,
-        store: &mut Store,
-        mut accounts: Vec<Account>,
-        entering_at: Option<Millis>,
-    ) -> Result<Vec<Account>> {
+    fn save(&self, database: &mut Database, mut accounts: Vec<Account>) -> Result<Vec<Account>> {
         self.check_room_for(accounts.iter().filter(|account| account.id == 0).count())?;
-        let entering = {
-            let round = &self.state().round;
-            entering_at.filter(|&time| round.schedule.phase(time) != Phase::Ended).map(|_| round.id)
-        };
-        store.save_accounts(&mut accounts, entering)?;
-        self.update(|state| {
-            for account in &accounts {
-                let before = state.accounts.insert(account.id, account.clone());
-                if before.is_some_and(|before| before.password != account.password) {
-                    state.sessions.retain(|_, session| session.account != account.id);
-                }
-                if entering.is_some() && !account.is_admin() {
-                    state.round.entrants.insert(account.id);
-                }
-                state.record(Change::Team(account.id));
+        database.save_accounts(&mut accounts)?;
+        let mut known = self.known.write();
+        for account in &accounts {
+            known.ids.insert(account.username.clone(), account.id);
+            let before = known.accounts.insert(account.id, account.clone());
+            if before.is_some_and(|before| before.password != account.password) {
+                known.sessions.retain(|_, session| session.account != account.id);
             }
-        });
+        }
         Ok(accounts)
     }
+}
+
+fn check_password(password: &str) -> Result<(), Refusal> {
+    let (least, most) = limits::PASSWORD.into_inner();
+    let fits = limits::PASSWORD.contains(&password.chars().count());
+    Refusal::unless(fits, format!("a password needs {least} to {most} characters"))
 }

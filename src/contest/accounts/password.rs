@@ -19,6 +19,16 @@ pub fn generate() -> Result<String> {
     Ok(groups.collect::<Result<Vec<_>>>()?.join("-"))
 }
 
+/// Whether a password has the form of those that [`generate`] makes, which are too many to guess.
+/// People choose `aaaa-bbbb-cccc`, so it must also vary as a random one nearly always does.
+pub fn looks_generated(password: &str) -> bool {
+    let groups = Vec::from_iter(password.as_bytes().split(|&byte| byte == b'-'));
+    let varied = std::collections::BTreeSet::from_iter(groups.concat()).len() >= 6;
+    varied
+        && groups.len() == 3
+        && groups.iter().all(|it| it.len() == 4 && it.iter().all(|byte| ALPHABET.contains(byte)))
+}
+
 pub fn hash(password: &str) -> Result<String> {
     let failed = |cause: &dyn std::fmt::Display| anyhow!("a password cannot be hashed: {cause}");
     let params = Params::new(MEMORY_KIB, 1, 1, None).map_err(|cause| failed(&cause))?;

@@ -1,13 +1,12 @@
 //! The accounts file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{ADMIN, Account, HASHES_AT_ONCE, Role, checked_name, checked_username, password};
+use super::{ADMIN, Account, Accounts, HASHES_AT_ONCE, Role, checked_name, checked_username, look, password};
 use crate::base::parallel::map_in_parallel;
-use crate::contest::{Contest, now};
 use crate::files::table::Table;
 use crate::files::text;
 
@@ -19,20 +18,26 @@ struct Listed {
     password: String,
 }
 
-impl Contest {
+impl Accounts {
     /// Adds and updates the listed accounts. Passwords are slow to compare, so those of known accounts
     /// are looked at only if the file was `edited`.
-    pub(in crate::contest) fn import_accounts(&self, path: &Path, edited: bool) -> Result<()> {
+    pub(in crate::contest) fn import(&self, path: &Path, edited: bool) -> Result<Vec<Account>> {
         let listed = parse(&Table::read(path, crate::files::text::UTF_8)?)
             .map_err(|cause| anyhow!("{}{cause}", path.display()))?;
-        let known = self.state().accounts.len();
-        self.check_room_for(listed.len().saturating_sub(known))?;
-        let accounts = map_in_parallel(&listed, HASHES_AT_ONCE, |listed| {
-            let known = self.state().account_named(&listed.account.username).cloned();
-            merge(listed, known, edited)
+        self.check_room_for(listed.iter().filter(|it| self.named(&it.account.username).is_none()).count())?;
+        let accounts = map_in_parallel(&listed, HASHES_AT_ONCE, |it| {
+            merge(it, self.named(&it.account.username), edited)
         });
-        self.save_accounts(&mut self.store(), accounts.into_iter().collect::<Result<_>>()?, Some(now()))
-            .map(drop)
+        let mut accounts = accounts.into_iter().collect::<Result<Vec<_>>>()?;
+        // A class may have two students of one name. Whoever had it first keeps it as it is.
+        let mut taken: HashSet<String> = self.all().iter().map(|it| look(&it.name)).collect();
+        for account in &mut accounts {
+            let had_it = self.get(account.id).is_some_and(|old| look(&old.name) == look(&account.name));
+            if !had_it && !taken.insert(look(&account.name)) {
+                account.name = format!("{} ({})", account.name, account.username);
+            }
+        }
+        self.save(&mut self.store.write(), accounts)
     }
 }
 
@@ -42,7 +47,11 @@ fn merge(listed: &Listed, known: Option<Account>, edited: bool) -> Result<Accoun
         // Whoever registered this username must not become an admin by it.
         (account.password, account.listed_password) = (None, None);
     }
-    (account.name, account.role) = (listed.account.name.clone(), listed.account.role);
+    account.role = listed.account.role;
+    if account.listed_name.as_ref() != Some(&listed.account.name) {
+        (account.name, account.listed_name) =
+            (listed.account.name.clone(), Some(listed.account.name.clone()));
+    }
     let is_same = |hash: &String| !edited || password::matches(&listed.password, hash);
     if !listed.password.is_empty() && !account.listed_password.as_ref().is_some_and(is_same) {
         account.password = Some(password::hash(&listed.password)?);

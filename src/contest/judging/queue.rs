@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use parking_lot::{Condvar, Mutex};
 
 use super::trials::TrialOrder;
-use crate::contest::{AccountId, Submitted};
+use crate::contest::{AccountId, ContestId, Submitted};
 use crate::queue::{Needs, Urgency};
 
 /// Names one attempt at one submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ticket {
+    pub contest: ContestId,
     pub submission: i64,
     pub attempt: i64,
 }
@@ -109,14 +110,15 @@ impl Queue {
     }
 
     /// Queues each attempt that has no result and is not queued yet.
-    pub fn push_unjudged(&self, submitted: &Submitted, needs: &Needs) {
-        for attempt in submitted.attempts.iter().filter(|attempt| attempt.outcome.is_none()) {
-            let ticket = Ticket { submission: submitted.id, attempt: attempt.id };
-            self.change(|jobs| match (jobs.judging.insert(ticket), attempt.rejudge) {
-                (false, _) => {}
-                (true, Some(_)) => jobs.push(Lane::Rejudges, needs.clone(), Work::Judge(ticket)),
-                (true, None) => {
-                    jobs.push(Lane::Awaited(submitted.account), needs.clone(), Work::Judge(ticket))
+    pub fn push_unjudged(&self, contest: ContestId, submitted: &Submitted, needs: &Needs) {
+        let open = submitted.attempts.iter().enumerate().filter(|(_, attempt)| attempt.outcome.is_none());
+        for (number, attempt) in open {
+            let ticket = Ticket { contest, submission: submitted.id, attempt: attempt.id };
+            let is_first = number == 0 && attempt.rejudge.is_none();
+            let lane = if is_first { Lane::Awaited(submitted.account) } else { Lane::Rejudges };
+            self.change(|jobs| {
+                if jobs.judging.insert(ticket) {
+                    jobs.push(lane, needs.clone(), Work::Judge(ticket));
                 }
             });
         }
@@ -178,7 +180,7 @@ mod tests {
         let attempts = vec![Attempt { id, rejudge, applied: true, outcome: None }];
         let (problem, language) = Default::default();
         let submitted = Submitted { id, account, problem, language, entry: None, time: 0, attempts };
-        queue.push_unjudged(&submitted, &[needs.to_owned()].into());
+        queue.push_unjudged(1, &submitted, &[needs.to_owned()].into());
     }
 
     /// What is served where there are slots for all but Java.
@@ -204,7 +206,7 @@ mod tests {
     #[test]
     fn spare_work_comes_last_and_explanations_wait_for_an_idle_judge() {
         let queue = Queue::default();
-        let ticket = |id| Ticket { submission: id, attempt: id };
+        let ticket = |id| Ticket { contest: 1, submission: id, attempt: id };
         queue.push_explanation(ticket(9), Needs::new());
         push(&queue, 1, 7, Some(1), "c");
         push(&queue, 2, 7, None, "c");

@@ -6,22 +6,8 @@ mod tests;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 
-use serde::{Deserialize, Serialize};
-
-use super::{AccountId, AttemptResult, MINUTE, Millis, Scoring};
+use super::{AccountId, AttemptResult, Column, Config, MINUTE, Millis, Scoring};
 use crate::problem::Verdict;
-
-/// What a rejection adds to a problem that is later solved.
-pub const PENALTY_MINUTES: i64 = 20;
-
-/// A problem, as far as a scoreboard needs it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Column {
-    pub id: String,
-    pub label: String,
-    pub title: String,
-    pub max_score: f64,
-}
 
 /// A submission that counts.
 pub struct Try<'a> {
@@ -74,9 +60,19 @@ pub struct Cell {
     best_by_group: BTreeMap<String, f64>,
 }
 
+/// A team whose rank changes. One that was not on the board has no `from`.
+pub struct Moved {
+    pub name: String,
+    pub from: Option<usize>,
+    pub to: usize,
+}
+
 impl Standings {
-    pub fn row(&self, team: AccountId) -> Option<&Row> {
-        self.rows.iter().find(|row| row.team == team)
+    pub fn moves_from(&self, before: &Self) -> Vec<Moved> {
+        let ranks: HashMap<AccountId, usize> = before.rows.iter().map(|row| (row.team, row.rank)).collect();
+        let moved =
+            |row: &Row| Moved { name: row.name.clone(), from: ranks.get(&row.team).copied(), to: row.rank };
+        self.rows.iter().map(moved).filter(|it| it.from != Some(it.to)).collect()
     }
 
     /// The cell that a reveal opens next: the leftmost sealed one of the lowest team that has any.
@@ -88,7 +84,7 @@ impl Standings {
 }
 
 pub fn compute(
-    scoring: Scoring,
+    config: &Config,
     columns: Vec<Column>,
     teams: impl IntoIterator<Item = (AccountId, String)>,
     mut tries: Vec<Try>,
@@ -106,41 +102,25 @@ pub fn compute(
         if row.cells[attempt.column].solved {
             continue;
         }
-        row.add(scoring, attempt, columns[attempt.column].max_score);
+        row.add(config, attempt, columns[attempt.column].max_score);
         let cell = &mut row.cells[attempt.column];
         cell.first = cell.solved && *open;
         *open &= !cell.solved && cell.pending == 0;
     }
-    rank(scoring, &mut rows);
-    Standings { scoring, columns, rows }
+    rank(config.scoring, &mut rows);
+    Standings { scoring: config.scoring, columns, rows }
 }
 
 impl Row {
-    fn add(&mut self, scoring: Scoring, attempt: &Try, max_score: f64) {
+    fn add(&mut self, config: &Config, attempt: &Try, max_score: f64) {
         let cell = &mut self.cells[attempt.column];
-        let Some(outcome) = attempt.outcome.filter(|outcome| outcome.verdict != Verdict::Je) else {
-            cell.pending += 1;
-            cell.sealed |= attempt.sealed;
-            return;
-        };
-        if outcome.verdict == Verdict::Ce {
+        if !cell.add(config.scoring, attempt, max_score) {
             return;
         }
-        cell.judged += 1;
-        let (score, full) = match scoring {
-            Scoring::Icpc => (f64::from(outcome.solved), 1.0),
-            Scoring::Ioi => {
-                (cell.keep_best(&outcome.group_scores).min(rounded(max_score)), rounded(max_score))
-            }
-        };
-        if score <= cell.score {
-            return;
-        }
-        self.last = attempt.elapsed / MINUTE;
-        (cell.score, cell.minute, cell.solved) = (score, self.last, score >= full);
+        self.last = cell.minute;
         if cell.solved {
             self.solved += 1;
-            self.penalty += cell.minute + PENALTY_MINUTES * (cell.judged as i64 - 1);
+            self.penalty += cell.minute + config.rules.penalty * (cell.judged as i64 - 1);
         }
         self.score = rounded(self.cells.iter().map(|cell| cell.score).sum());
         self.progress.push((attempt.elapsed, self.score));
@@ -148,6 +128,43 @@ impl Row {
 }
 
 impl Cell {
+    pub fn of(scoring: Scoring, max_score: f64, mut tries: Vec<Try>) -> Self {
+        tries.sort_by_key(|attempt| (attempt.elapsed, attempt.order));
+        let mut cell = Self::default();
+        for attempt in &tries {
+            if !cell.solved {
+                cell.add(scoring, attempt, max_score);
+            }
+        }
+        cell
+    }
+
+    /// Returns whether the try gains anything.
+    fn add(&mut self, scoring: Scoring, attempt: &Try, max_score: f64) -> bool {
+        let Some(outcome) = attempt.outcome.filter(|outcome| outcome.verdict != Verdict::Je) else {
+            self.pending += 1;
+            self.sealed |= attempt.sealed;
+            return false;
+        };
+        if outcome.verdict == Verdict::Ce {
+            return false;
+        }
+        self.judged += 1;
+        let (score, solved) = match (scoring, rounded(max_score)) {
+            (Scoring::Icpc, _) => (f64::from(outcome.solved), outcome.solved),
+            (Scoring::Ioi, full) if full <= 0.0 => (0.0, outcome.solved),
+            (Scoring::Ioi, full) => {
+                let score = self.keep_best(&outcome.group_scores).min(full);
+                (score, score >= full)
+            }
+        };
+        let gains = solved || score > self.score;
+        if gains {
+            (self.score, self.minute, self.solved) = (score, attempt.elapsed / MINUTE, solved);
+        }
+        gains
+    }
+
     /// Takes in one submission's group scores, and returns the sum of the best in each of its groups.
     /// A group that has been renamed since does not count twice.
     fn keep_best(&mut self, scores: &BTreeMap<String, f64>) -> f64 {

@@ -1,11 +1,9 @@
 //! The scoreboard against a plain model, on random histories with rejudges, freezes and ties.
 
-use std::collections::BTreeMap;
-
 use proptest::prelude::*;
 
 use super::*;
-use crate::contest::{Account, Attempt, Role, Round, Schedule, Submitted};
+use crate::contest::{Attempt, Participation, Round, Schedule, Submitted};
 
 const TEAMS: i64 = 5;
 const PROBLEMS: usize = 3;
@@ -56,33 +54,34 @@ fn attempt(result: Option<Result>, applied: bool) -> Attempt {
         started: 0,
         finished: 0,
         snapshot: String::new(),
+        stopped_early: false,
     });
     Attempt { id: 0, rejudge: None, applied, outcome }
 }
 
 fn board(history: &[Sent], scoring: Scoring, for_admin: bool) -> Standings {
-    let column = |at| Column { id: label(at), label: label(at), title: String::new(), max_score: 100.0 };
+    let column = |at| Column { id: label(at), label: label(at), max_score: 100.0, ..Column::default() };
     let submitted = |(id, sent): (i64, &Sent)| {
         let mut attempts = vec![attempt(sent.first, true)];
         attempts.extend(sent.rejudged.map(|(result, applied)| attempt(Some(result), applied)));
         let (account, problem, time) = (sent.team, label(sent.problem), sent.time);
         (id, Submitted { id, account, problem, language: String::new(), entry: None, time, attempts })
     };
-    let round = Round {
-        id: 0,
-        slug: String::new(),
-        name: String::new(),
+    let config = Config {
         scoring,
-        schedule: Schedule { start: 0, freeze: Some(FREEZE), end: Some(END), thawed: None },
+        schedule: Schedule { freeze: Some(FREEZE), end: Some(END), ..Schedule::default() },
         columns: (0..PROBLEMS).map(column).collect(),
-        entrants: (0..TEAMS).collect(),
-        submissions: (0..).zip(history).map(submitted).collect(),
-        revealed: Vec::new(),
-        clarifications: BTreeMap::new(),
-        rejudges: BTreeMap::new(),
+        ..Config::default()
     };
-    let account = |id: i64| (id, Account { id, ..Account::new(id.to_string(), id.to_string(), Role::Team) });
-    round.standings(&(0..TEAMS).map(account).collect(), for_admin)
+    let team =
+        |id: i64| (id, Participation { name: id.to_string(), official: true, ..Participation::default() });
+    let round = Round {
+        config: config.into(),
+        participants: (0..TEAMS).map(team).collect(),
+        submissions: (0..).zip(history).map(submitted).collect(),
+        ..Round::default()
+    };
+    round.standings(for_admin)
 }
 
 /// The results that count for one cell, in the order of submission.
@@ -147,7 +146,7 @@ fn a_first_solve_waits_for_earlier_submissions() {
     let firsts = |earlier| {
         let sent = |team, first| Sent { team, problem: 0, time: team, first, rejudged: None };
         let standings = board(&[sent(1, solved), sent(0, earlier)], Scoring::Icpc, false);
-        [0, 1].map(|team| standings.row(team).unwrap().cells[0].first)
+        [0, 1].map(|team| standings.rows.iter().find(|row| row.team == team).unwrap().cells[0].first)
     };
     assert_eq!(firsts(None), [false, false]);
     assert_eq!(firsts(solved), [true, false]);

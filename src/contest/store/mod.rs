@@ -1,58 +1,105 @@
 //! The one SQLite database. Every method is one transaction, and returns once that is on disk.
 
 mod accounts;
-mod rounds;
+mod contests;
+mod problems;
 mod submissions;
 
 use std::fs::{DirBuilder, File, TryLockError};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use parking_lot::{Mutex, MutexGuard};
 use rusqlite::Connection;
 use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 use rusqlite_migration::{M, Migrations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use rounds::Origin;
+pub use submissions::Totals;
 
 const FILE_NAME: &str = "minos.db";
 /// Add to the end only: the schema version is the number of these that have been applied.
-const MIGRATIONS: &[M] = &[M::up(include_str!("1-initial.sql")), M::up(include_str!("2-snapshots.sql"))];
+const MIGRATIONS: &[M] = &[M::up(include_str!("1-initial.sql")), M::up(include_str!("2-site.sql"))];
+const READERS: usize = 4;
+
+/// One connection.
+pub struct Database {
+    database: Connection,
+}
 
 pub struct Store {
-    database: Connection,
-    pub path: PathBuf,
+    writer: Mutex<Database>,
+    /// They wait for no write. The last is for backups, which take long.
+    readers: Vec<Mutex<Database>>,
+    turn: AtomicUsize,
+    path: PathBuf,
+    inode: u64,
     _only_server: File,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: has been moved or deleted; download a backup now, and serve that")]
+struct Gone(String);
 
 impl Store {
     pub fn open(folder: &Path) -> Result<Self> {
         let only_server = claim(folder)?;
-        let path = folder.join(FILE_NAME);
+        let path = std::path::absolute(folder.join(FILE_NAME))?;
         let database = connect(&path).map_err(|cause| match cause.downcast_ref::<rusqlite::Error>() {
             Some(_) => {
                 anyhow!("{}: {cause}; make room, restore a backup or give another --data", path.display())
             }
             None => anyhow!("{}: {cause}", path.display()),
         })?;
-        Ok(Self { database, path, _only_server: only_server })
+        let reader = |_| {
+            let reader = Database { database: Connection::open(&path)? };
+            // The first query opens the log too, which keeps a backup possible should the folder go.
+            reader.ping().map(|()| Mutex::new(reader))
+        };
+        Ok(Self {
+            writer: Mutex::new(Database { database }),
+            readers: (0..=READERS).map(reader).collect::<Result<_>>()?,
+            turn: AtomicUsize::new(0),
+            inode: path.metadata()?.ino(),
+            path,
+            _only_server: only_server,
+        })
     }
 
-    /// Moves the write-ahead log into the main file.
-    pub fn checkpoint(&self) -> Result<()> {
-        Ok(self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    pub fn write(&self) -> MutexGuard<'_, Database> {
+        self.writer.lock()
     }
 
-    pub fn ping(&self) -> Result<()> {
-        Ok(self.database.query_row("SELECT max(id) FROM attempts", [], |_| Ok(()))?)
+    /// Hold one at a time.
+    pub fn read(&self) -> MutexGuard<'_, Database> {
+        let idle = self.readers[..READERS].iter().find_map(Mutex::try_lock);
+        idle.unwrap_or_else(|| self.readers[self.turn.fetch_add(1, Ordering::Relaxed) % READERS].lock())
+    }
+
+    /// SQLite goes on writing to a file that has been deleted, and all that would be lost.
+    pub fn check_place(&self) -> Result<()> {
+        let is_there = self.path.metadata().is_ok_and(|file| file.ino() == self.inode);
+        ensure!(is_there, Gone(self.path.display().to_string()));
+        Ok(())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.check_place()?;
+        self.read().ping()
+    }
+
+    pub fn back_up(&self, copy: &Path) -> Result<()> {
+        self.readers[READERS].lock().database.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
+        Ok(())
     }
 }
 
 /// Whether an error is the database's, as when the disk is full.
 pub fn is_storage_fault(error: &anyhow::Error) -> bool {
-    error.is::<rusqlite::Error>()
+    error.is::<rusqlite::Error>() || error.is::<Gone>()
 }
 
 /// Locks the data folder, which is private because it holds sources and password hashes.
@@ -87,12 +134,6 @@ fn connect(path: &Path) -> Result<Connection> {
     Ok(database)
 }
 
-/// Copies a database that is in use, through a connection of its own so that the contest goes on.
-pub fn back_up(database: &Path, copy: &Path) -> Result<()> {
-    Connection::open(database)?.execute("VACUUM INTO ?", [copy.to_string_lossy()])?;
-    Ok(())
-}
-
 /// A column that holds JSON.
 struct Json<T>(T);
 
@@ -109,7 +150,16 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
-impl Store {
+impl Database {
+    /// Moves the write-ahead log into the main file.
+    pub fn checkpoint(&self) -> Result<()> {
+        Ok(self.database.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
+    fn ping(&self) -> Result<()> {
+        Ok(self.database.query_row("SELECT max(id) FROM attempts", [], |_| Ok(()))?)
+    }
+
     fn select<T, C: FromIterator<T>>(
         &self,
         query: &str,

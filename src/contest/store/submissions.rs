@@ -3,35 +3,82 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{Json, Store};
-use crate::contest::{Attempt, AttemptResult, Rejudge, Submitted};
+use super::{Database, Json};
+use crate::contest::{Attempt, AttemptResult, ContestId, Rejudge, Submitted};
 use crate::judge::Judgement;
 use crate::judge::shrink::Counterexample;
 use crate::language::{Source, SourceFile};
 
-impl Store {
-    pub(super) fn submissions(&self, contest: i64) -> Result<BTreeMap<i64, Submitted>> {
-        let query = "SELECT id, account, problem, language, entry, time FROM submissions WHERE contest = ?";
-        self.select::<_, Vec<_>>(query, [contest], |row| row.try_into())?
-            .into_iter()
-            .map(|(id, account, problem, language, entry, time)| {
-                Ok((
+/// How many submissions the whole site has.
+pub struct Totals {
+    pub stored: i64,
+    pub unjudged: i64,
+    pub judge_errors: i64,
+}
+
+impl Database {
+    /// Those of a contest that also meet an SQL condition, the oldest first.
+    pub(super) fn submissions(&self, contest: ContestId, condition: &str) -> Result<Vec<Submitted>> {
+        let mut statement = self.database.prepare_cached(&format!(
+            "SELECT submissions.id, account, problem, language, entry, time, attempts.id, rejudge, outcome,
+                    rejudge IS NULL OR (SELECT applied FROM rejudges WHERE rejudges.id = rejudge)
+             FROM submissions JOIN attempts ON submission = submissions.id
+             WHERE contest = ? {condition} ORDER BY submissions.id, attempts.id"
+        ))?;
+        let (mut rows, mut all) = (statement.query([contest])?, Vec::<Submitted>::new());
+        while let Some(row) = rows.next()? {
+            let (id, account, problem, language, entry, time, attempt, rejudge, outcome, applied) =
+                row.try_into()?;
+            let attempt =
+                Attempt { id: attempt, rejudge, applied, outcome: Option::map(outcome, |Json(it)| it) };
+            match all.last_mut().filter(|last| last.id == id) {
+                Some(last) => last.attempts.push(attempt),
+                None => all.push(Submitted {
                     id,
-                    Submitted { id, account, problem, language, entry, time, attempts: self.attempts(id)? },
-                ))
-            })
-            .collect()
+                    account,
+                    problem,
+                    language,
+                    entry,
+                    time,
+                    attempts: vec![attempt],
+                }),
+            }
+        }
+        Ok(all)
     }
 
-    fn attempts(&self, submission: i64) -> Result<Vec<Attempt>> {
-        let query = "SELECT attempts.id, rejudge, coalesce(applied, TRUE), outcome
-                     FROM attempts LEFT JOIN rejudges ON rejudges.id = rejudge WHERE submission = ? ORDER BY 1";
-        self.select(query, [submission], |row| {
-            let outcome = row.get::<_, Option<Json<_>>>(3)?.map(|json| json.0);
-            Ok(Attempt { id: row.get(0)?, rejudge: row.get(1)?, applied: row.get(2)?, outcome })
-        })
+    pub fn contest_of(&self, submission: i64) -> Result<Option<ContestId>> {
+        let mut query = self.database.prepare_cached("SELECT contest FROM submissions WHERE id = ?")?;
+        Ok(query.query_row([submission], |row| row.get(0)).optional()?)
+    }
+
+    pub fn contests_with_unjudged(&self) -> Result<Vec<ContestId>> {
+        let query = "SELECT DISTINCT contest FROM submissions WHERE id IN (SELECT submission FROM attempts WHERE outcome IS NULL)";
+        self.select(query, [], |row| row.get::<_, ContestId>(0))
+    }
+
+    pub fn totals(&self) -> Result<Totals> {
+        let stands =
+            "id = (SELECT max(later.id) FROM attempts later LEFT JOIN rejudges ON rejudges.id = later.rejudge
+                            WHERE later.submission = attempts.submission AND coalesce(applied, TRUE))";
+        let query = format!(
+            "SELECT (SELECT count(*) FROM submissions),
+                    (SELECT count(*) FROM attempts WHERE outcome IS NULL AND {stands}),
+                    (SELECT count(*) FROM attempts WHERE json_extract(outcome, '$.verdict') = 'JE' AND {stands})"
+        );
+        let (stored, unjudged, judge_errors) = self.database.query_row(&query, [], |row| row.try_into())?;
+        Ok(Totals { stored, unjudged, judge_errors })
+    }
+
+    /// Orders each submission to be judged again, with no preview.
+    pub fn add_attempts(&mut self, submissions: &[i64]) -> Result<Vec<Attempt>> {
+        let transaction = self.database.transaction()?;
+        let attempts =
+            submissions.iter().map(|&id| add_attempt(&transaction, id, None)).collect::<Result<_>>()?;
+        transaction.commit()?;
+        Ok(attempts)
     }
 
     /// Stores a submission with its first attempt, and returns it with both.

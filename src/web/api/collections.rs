@@ -1,6 +1,7 @@
 //! The endpoints that list objects, and each object by its id.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use axum::Json;
@@ -12,68 +13,98 @@ use futures_util::{StreamExt, stream};
 use serde_json::Value;
 
 use super::Caller;
-use super::objects::{self, RunsOf, View};
-use crate::contest::{Refusal, Submitted};
+use super::objects::{self, View};
+use crate::contest::{Refusal, Submitted, submissions};
 use crate::web::App;
-use crate::web::failure::Reply;
+use crate::web::failure::{Failure, Reply};
 
-/// The values that `id` or properties such as `team_id` must have. An empty one stands for null.
-struct Filter(HashMap<String, String>);
+/// How many submissions are worded at a time, so that no long list is ever whole in memory.
+const BATCH: usize = 200;
 
-impl Filter {
-    fn takes(&self, object: &Value) -> bool {
-        let mut ids = self.0.iter().filter(|(key, _)| *key == "id" || key.ends_with("_id"));
-        ids.all(|(key, value)| object[key].as_str().unwrap_or_default() == value)
-    }
-
-    /// The submissions worth looking at, where `key` may name a single one.
-    fn submissions<'a>(&self, view: View<'a>, key: &str) -> impl Iterator<Item = &'a Submitted> + use<'a> {
-        let range = self.0.get(key).and_then(|id| id.parse().ok()).map_or(0..=i64::MAX, |id| id..=id);
-        view.state.round.submissions.range(range).map(|(_, submitted)| submitted)
-    }
+struct Search {
+    endpoint: String,
+    /// The values that `id` or properties such as `team_id` must have. An empty one stands for null.
+    filter: HashMap<String, String>,
 }
 
-/// The matching objects as JSON. Runs are not among them, as they are too many to hold.
-fn find(caller: &Caller, endpoint: &str, filter: &Filter) -> Result<Vec<String>> {
-    let keep = |all: &mut dyn Iterator<Item = Value>| {
-        all.filter(|it| filter.takes(it)).map(|it| it.to_string()).collect()
-    };
-    if endpoint == "languages" {
-        return Ok(keep(&mut caller.contest.languages().into_iter().map(objects::language)));
+impl Search {
+    fn new(caller: &Caller, endpoint: String, mut filter: HashMap<String, String>) -> Result<Self, Refusal> {
+        if endpoint == "runs" && !caller.signed_in()?.is_admin() {
+            return Err(Refusal::Forbidden("runs are for admins only".into()));
+        }
+        filter.retain(|key, _| key == "id" || key.ends_with("_id"));
+        if let Some(language) = filter.get_mut(if endpoint == "languages" { "id" } else { "language_id" }) {
+            *language = objects::language_id(language).to_owned();
+        }
+        Ok(Self { endpoint, filter })
     }
-    caller.look(|view| {
-        let round = &view.state.round;
-        Ok(match endpoint {
-            "judgement-types" => keep(&mut objects::judgement_types()),
-            "problems" => keep(&mut view.problems()),
-            "teams" => keep(&mut view.state.accounts.keys().filter_map(|&id| view.team(id))),
-            "submissions" => keep(&mut filter.submissions(view, "id").filter_map(|it| view.submission(it))),
-            "judgements" => {
-                keep(&mut filter.submissions(view, "submission_id").filter_map(|it| view.judgement(it)))
+
+    /// Whether a submission's objects are worth wording.
+    fn may_match(&self, submitted: &Submitted) -> bool {
+        let (submission, attempt) = match self.endpoint.as_str() {
+            "submissions" => (self.filter.get("id"), None),
+            "judgements" => (self.filter.get("submission_id"), self.filter.get("id")),
+            _ => (None, self.filter.get("judgement_id").or(self.filter.get("id"))),
+        };
+        let is = |named: &String, id| named.split('-').next().and_then(|it| it.parse().ok()) == id;
+        submission.is_none_or(|it| is(it, Some(submitted.id)))
+            && attempt.is_none_or(|it| is(it, submitted.current().map(|it| it.id)))
+    }
+
+    /// The matches from the submission `from` on, and where to go on if there may be more.
+    fn batch(&self, caller: &Caller, from: i64) -> Result<(Vec<Value>, Option<i64>)> {
+        let (mut found, next) = match self.endpoint.as_str() {
+            "submissions" => self.of_submissions(caller, from, |view, it| view.submission(it)),
+            "judgements" => self.of_submissions(caller, from, |view, it| view.judgement(it)),
+            "runs" => {
+                let (judgements, next) = self.of_submissions(caller, from, |view, it| view.runs_of(it));
+                // One judgement may have thousands of runs, so each is a batch of its own.
+                let mut judgements = judgements.into_iter();
+                let runs = judgements.next().map(|it| {
+                    submissions::judgement(&caller.site, it.attempt).map(|stored| it.objects(&stored))
+                });
+                (runs.transpose()?.unwrap_or_default(), judgements.next().map(|it| it.submission).or(next))
             }
-            "clarifications" => {
-                keep(&mut round.clarifications.values().filter_map(|it| view.clarification(it)))
-            }
+            "languages" => (
+                caller
+                    .site
+                    .languages
+                    .of(&caller.contest.config())
+                    .into_iter()
+                    .map(objects::language)
+                    .collect(),
+                None,
+            ),
+            "judgement-types" => (objects::judgement_types().collect(), None),
+            "problems" => (caller.look(|view| view.problems().collect()), None),
+            "teams" => (caller.look(|view| view.teams().collect()), None),
+            "clarifications" => (
+                caller.look(|view| {
+                    view.state.round.clarifications.values().filter_map(|it| view.clarification(it)).collect()
+                }),
+                None,
+            ),
             _ => return Err(Refusal::Missing("endpoint").into()),
-        })
-    })
-}
-
-/// The judgements whose runs may match.
-fn judgements_for(caller: &Caller, filter: &Filter) -> Result<Vec<RunsOf>, Refusal> {
-    if !caller.signed_in()?.is_admin() {
-        return Err(Refusal::Forbidden("runs are for admins only".into()));
+        };
+        found.retain(|object| {
+            self.filter.iter().all(|(key, value)| object[key].as_str().unwrap_or_default() == value)
+        });
+        Ok((found, next))
     }
-    let named = filter.0.get("judgement_id").or(filter.0.get("id")).and_then(|id| id.split('-').next());
-    Ok(caller.look(|view| {
-        let all = view.state.round.submissions.values().filter_map(|it| view.runs_of(it));
-        all.filter(|runs| named.is_none_or(|id| id == runs.attempt.to_string())).collect()
-    }))
-}
 
-fn find_runs(caller: &Caller, judgement: RunsOf, filter: &Filter) -> Result<Vec<String>> {
-    let runs = judgement.objects(&caller.contest.judgement(judgement.attempt)?);
-    Ok(runs.iter().filter(|run| filter.takes(run)).map(Value::to_string).collect())
+    fn of_submissions<T>(
+        &self,
+        caller: &Caller,
+        from: i64,
+        word: impl Fn(View, &Submitted) -> Option<T>,
+    ) -> (Vec<T>, Option<i64>) {
+        caller.look(|view| {
+            let mut rest =
+                view.state.round.submissions.range(from..).map(|(_, it)| it).filter(|it| self.may_match(it));
+            let found = rest.by_ref().filter_map(|it| word(view, it)).take(BATCH).collect();
+            (found, rest.next().map(|it| it.id))
+        })
+    }
 }
 
 pub async fn list(
@@ -82,26 +113,35 @@ pub async fn list(
     Path((_, endpoint)): Path<(String, String)>,
     Query(query): Query<HashMap<String, String>>,
 ) -> Reply {
-    let filter = Filter(query);
-    let body = if endpoint == "runs" {
-        stream_runs(caller, filter)?
-    } else {
-        format!("[{}]", app.blocking(move |_| find(&caller, &endpoint, &filter)).await?.join(",")).into()
+    let search = Arc::new(Search::new(&caller, endpoint, query)?);
+    let (contest, account) = (caller.contest.id, caller.account);
+    // The contest is looked up each time, so that a slow reader does not keep it in memory.
+    let batch = move |from: i64| {
+        let (app, search, account) = (app.clone(), Arc::clone(&search), account.clone());
+        async move {
+            let caller =
+                Caller { site: Arc::clone(&app.site), contest: app.contest(contest).await?, account };
+            app.blocking(move |_| {
+                let (found, next) = search.batch(&caller, from)?;
+                Ok((Vec::from_iter(found.iter().map(Value::to_string)).join(","), next))
+            })
+            .await
+        }
     };
-    Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
-}
-
-fn stream_runs(caller: Caller, filter: Filter) -> Reply<Body> {
-    let mut is_first = true;
-    let runs = stream::iter(judgements_for(&caller, &filter)?).map(move |judgement| -> Result<String> {
-        let runs = tokio::task::block_in_place(|| find_runs(&caller, judgement, &filter))?;
-        Ok(runs
-            .into_iter()
-            .map(|run| if std::mem::take(&mut is_first) { run } else { format!(",{run}") })
-            .collect())
+    let (first, next) = batch(0).await?;
+    let rest = stream::try_unfold((next, first.is_empty()), move |(next, is_first)| {
+        let batch = next.map(&batch);
+        async move {
+            let Some(batch) = batch else { return Ok(None) };
+            let (text, next) = batch.await.map_err(Failure::into_error)?;
+            let comma = if is_first || text.is_empty() { "" } else { "," };
+            anyhow::Ok(Some((format!("{comma}{text}"), (next, is_first && text.is_empty()))))
+        }
     });
-    let bracket = |text: &str| stream::iter([Ok(text.to_owned())]);
-    Ok(Body::from_stream(bracket("[").chain(runs).chain(bracket("]"))))
+    let body = Body::from_stream(
+        stream::iter([Ok(format!("[{first}"))]).chain(rest).chain(stream::iter([Ok("]".into())])),
+    );
+    Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
 pub async fn one(
@@ -109,13 +149,7 @@ pub async fn one(
     caller: Caller,
     Path((_, endpoint, id)): Path<(String, String, String)>,
 ) -> Reply {
-    let filter = Filter([("id".to_owned(), id)].into());
-    let found = app.blocking(move |_| match endpoint.as_str() {
-        "runs" => judgements_for(&caller, &filter)?
-            .first()
-            .map_or(Ok(Vec::new()), |&it| find_runs(&caller, it, &filter)),
-        _ => find(&caller, &endpoint, &filter),
-    });
-    let object = found.await?.pop().ok_or(Refusal::Missing("object"))?;
-    Ok(Json(serde_json::from_str::<Value>(&object)?).into_response())
+    let search = Search::new(&caller, endpoint, [("id".to_owned(), id)].into())?;
+    let (mut found, _) = app.blocking(move |_| search.batch(&caller, 0)).await?;
+    Ok(Json(found.pop().ok_or(Refusal::Missing("object"))?).into_response())
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use axum::body::Body;
-use axum::extract::Query;
+use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::IntoResponse;
 use futures_util::stream;
@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 use super::Caller;
 use super::objects::{self, View};
-use crate::contest::{Change, Refusal};
+use crate::contest::{Change, Refusal, submissions};
+use crate::web::App;
 use crate::web::failure::Reply;
 
 const BATCH: usize = 100;
@@ -42,16 +43,20 @@ struct Feed {
     token: i64,
     /// The contest's state as last sent.
     state: Value,
+    _place: Option<tokio::sync::OwnedSemaphorePermit>,
 }
 
-pub async fn stream(caller: Caller, Query(options): Query<Options>) -> Reply {
+pub async fn stream(State(app): State<App>, caller: Caller, Query(options): Query<Options>) -> Reply {
     let latest = caller.contest.state().latest_stamp();
     let token = options
         .since_token
         .map_or(Some(0), |token| token.parse().ok().filter(|it| (0..=latest).contains(it)));
     let token = token.ok_or(Refusal::Invalid("`since_token` is not from this feed; leave it out".into()))?;
-    let feed =
-        Feed { caller, follows: options.stream != Some(false), position: token, token, state: Value::Null };
+    let is_old = caller.contest.config().is_over() && caller.contest.id != app.site.current_id();
+    let place = (is_old && !caller.is_admin()).then(|| app.old_feeds.clone().try_acquire_owned()).transpose();
+    let _place = place.map_err(|_| Refusal::TooFast { what: "feeds of ended contests", wait: KEEP_ALIVE })?;
+    let follows = options.stream != Some(false);
+    let feed = Feed { caller, follows, position: token, token, state: Value::Null, _place };
     let lines = stream::try_unfold(feed, |mut feed| async {
         anyhow::Ok(feed.next().await?.map(|lines| (lines, feed)))
     });
@@ -64,7 +69,9 @@ impl Feed {
     async fn next(&mut self) -> Result<Option<String>> {
         let began = Instant::now();
         while self.is_still_allowed() {
-            let lines = tokio::task::block_in_place(|| self.read_on())?;
+            let has_news = self.state.is_null() || self.position < self.caller.contest.state().latest_stamp();
+            let lines =
+                if has_news { tokio::task::block_in_place(|| self.read_on())? } else { String::new() };
             if !lines.is_empty() {
                 return Ok(Some(lines));
             } else if !self.follows {
@@ -79,15 +86,17 @@ impl Feed {
 
     /// A new password ends a feed, as it ends a session.
     fn is_still_allowed(&self) -> bool {
-        self.caller
-            .account
-            .as_ref()
-            .is_none_or(|it| self.caller.contest.state().accounts.get(&it.id) == Some(it))
+        let site = &self.caller.site;
+        match &self.caller.account {
+            Some(account) => site.accounts.get(account.id).as_ref() == Some(account),
+            None => !site.requires_login(),
+        }
     }
 
     /// The next lines; none if there is nothing new.
     fn read_on(&mut self) -> Result<String> {
         let mut lines = String::new();
+
         while lines.is_empty() {
             let changes: Vec<_> = self
                 .caller
@@ -103,7 +112,7 @@ impl Feed {
                 self.write(events, stamp, &mut lines);
                 self.position = stamp;
             }
-            if changes.len() < BATCH {
+            if self.position >= self.caller.contest.state().latest_stamp() {
                 let state = self.caller.look(|view| view.contest_state());
                 if std::mem::replace(&mut self.state, state.clone()) != state {
                     self.write(vec![("state", Value::Null, state)], self.token, &mut lines);
@@ -134,6 +143,11 @@ impl Feed {
         };
         match change {
             Change::Setup => Ok(self.setup()),
+            Change::Clock => Ok(Vec::new()),
+            Change::Deleted(id) => {
+                let is_gone = self.caller.look(|view| view.shows_others() && view.team(id).is_none());
+                Ok(Vec::from_iter(is_gone.then(|| ("teams", id.to_string().into(), Value::Null))))
+            }
             Change::Team(id) => single("teams", &|view| view.team(id)),
             Change::Submission(id) => {
                 single("submissions", &|view| view.submission(view.state.round.submissions.get(&id)?))
@@ -146,12 +160,18 @@ impl Feed {
     }
 
     fn setup(&self) -> Vec<Event> {
-        let languages =
-            self.caller.contest.languages().into_iter().map(|it| event("languages", objects::language(it)));
+        let config = self.caller.contest.config();
+        let languages = self
+            .caller
+            .site
+            .languages
+            .of(&config)
+            .into_iter()
+            .map(|it| event("languages", objects::language(it)));
         self.caller.look(|view| {
             let types = objects::judgement_types().map(|it| event("judgement-types", it));
             let problems = view.problems().map(|it| event("problems", it));
-            [("contest", Value::Null, view.contest())]
+            [("contest", Value::Null, objects::contest(&config))]
                 .into_iter()
                 .chain(types)
                 .chain(languages)
@@ -164,10 +184,10 @@ impl Feed {
     fn judgement(&self, submission: i64, attempt: i64) -> Result<Vec<Event>> {
         let found = self.caller.look(|view| {
             let submitted = view.state.round.submissions.get(&submission)?;
-            Some((view.judgement(submitted)?, submitted.current()?.id, view.runs_of(submitted)))
+            Some((view.judgement_for_feed(submitted)?, submitted.current()?.id, view.runs_of(submitted)))
         });
         let Some((judgement, current, runs)) = found else { return Ok(Vec::new()) };
-        let stored = runs.map(|_| self.caller.contest.judgement(attempt)).transpose()?;
+        let stored = runs.map(|_| submissions::judgement(&self.caller.site, attempt)).transpose()?;
         let runs = runs
             .zip(stored)
             .map(|(runs, stored)| runs.in_attempt(attempt).objects(&stored))

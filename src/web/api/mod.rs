@@ -5,12 +5,11 @@ pub mod feed;
 mod objects;
 pub mod posts;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequestParts, Path, RawPathParams, Request, State};
+use axum::extract::{FromRequestParts, Path, RawPathParams, Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
@@ -21,14 +20,15 @@ use serde_json::{Value, json};
 use super::App;
 use super::failure::{self, Failure, Reply};
 use super::pages::downloads;
-use crate::contest::{Account, Contest, Refusal};
+use super::visitor;
+use crate::contest::{Account, Contest, Refusal, Site, submissions};
 use objects::View;
 
 /// The properties of each endpoint, and those that only admins get.
 const ENDPOINTS: [(&str, &str, &str); 12] = [
     (
         "contest",
-        "id name formal_name shortname start_time duration scoreboard_freeze_duration scoreboard_type penalty_time",
+        "id name formal_name shortname start_time duration scoreboard_freeze_duration scoreboard_type penalty_time under_way",
         "",
     ),
     ("judgement-types", "id name penalty solved", ""),
@@ -48,9 +48,13 @@ const ENDPOINTS: [(&str, &str, &str); 12] = [
     ("event-feed", "type id data token", ""),
 ];
 
-/// Who calls. As an extractor it also checks the contest that the address names.
+#[derive(Clone)]
+pub struct Identity(pub Option<Account>);
+
+/// Who calls, and the contest that the address names.
 #[derive(Clone)]
 pub struct Caller {
+    site: Arc<Site>,
     contest: Arc<Contest>,
     account: Option<Account>,
 }
@@ -75,24 +79,22 @@ impl FromRequestParts<App> for Caller {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
         let missing = || Refusal::Missing("contest");
         let named = RawPathParams::from_request_parts(parts, app).await.map_err(|_| missing())?;
-        if named.iter().any(|(key, value)| key == "contest" && value != app.contest.state().round.slug) {
-            return Err(missing().into());
-        }
-        Ok(Extension::from_request_parts(parts, app).await?.0)
+        let (_, slug) = named.iter().find(|(key, _)| *key == "contest").ok_or_else(missing)?;
+        let contest = app.contest(app.site.contests.id_of(slug)?).await?;
+        let Extension(Identity(account)) = Extension::from_request_parts(parts, app).await?;
+        Ok(Self { site: Arc::clone(&app.site), contest, account })
     }
 }
 
 /// Checks Basic credentials, and turns a failure into JSON. Cookies count for nothing here.
-pub async fn identify(
-    State(app): State<App>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    mut request: Request,
-    next: Next,
-) -> Response {
-    let mut response = match account_of(&app, request.headers(), peer).await {
+pub async fn identify(State(app): State<App>, request: Request, next: Next) -> Response {
+    let (mut parts, body) = request.into_parts();
+    let mut response = match account_of(&app, &parts).await {
+        Ok(None) if app.site.requires_login() => Failure::from(Refusal::SignedOut).into_response(),
         Ok(account) => {
-            request.extensions_mut().insert(Caller { contest: app.contest, account });
-            next.run(request).await
+            account.iter().for_each(|_| visitor::mark_signed_in(&parts));
+            parts.extensions.insert(Identity(account));
+            next.run(Request::from_parts(parts, body)).await
         }
         Err(failure) => failure.into_response(),
     };
@@ -105,13 +107,14 @@ pub async fn identify(
     failure::dressed(response, |status, message| Json(json!({"code": status.as_u16(), "message": message})))
 }
 
-async fn account_of(app: &App, headers: &HeaderMap, peer: SocketAddr) -> Reply<Option<Account>> {
-    let Some(header) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
+async fn account_of(app: &App, request: &Parts) -> Reply<Option<Account>> {
+    let Some(header) = request.headers.get(header::AUTHORIZATION) else { return Ok(None) };
     let (username, password) = basic_credentials(header).ok_or(Refusal::WrongPassword)?;
-    if let Some(known) = app.contest.recognise(&username, &password, peer.ip())? {
+    let client = visitor::client_of(app, request);
+    if let Some(known) = app.site.accounts.recognise(&username, &password, &client)? {
         return Ok(Some(known));
     }
-    app.hashing(move |contest| contest.authenticate(&username, &password, peer.ip())).await.map(Some)
+    app.hashing(move |site| site.accounts.authenticate(&username, &password, &client)).await.map(Some)
 }
 
 fn basic_credentials(header: &HeaderValue) -> Option<(String, String)> {
@@ -133,12 +136,15 @@ pub async fn unknown() -> Failure {
     Refusal::Missing("endpoint").into()
 }
 
-pub async fn contests(Extension(caller): Extension<Caller>) -> Json<Value> {
-    Json(json!([caller.look(|view| view.contest())]))
+/// The current one first.
+pub async fn contests(State(app): State<App>) -> Json<Vec<Value>> {
+    let (mut all, current) = (app.site.contests.all(), app.site.current_id());
+    all.sort_by_key(|it| it.id != current);
+    Json(all.iter().map(|it| objects::contest(it)).collect())
 }
 
 pub async fn contest(caller: Caller) -> Json<Value> {
-    Json(caller.look(|view| view.contest()))
+    Json(objects::contest(&caller.contest.config()))
 }
 
 pub async fn state(caller: Caller) -> Json<Value> {
@@ -164,14 +170,18 @@ pub async fn access(caller: Caller) -> Json<Value> {
 }
 
 pub async fn files(State(app): State<App>, caller: Caller, Path((_, id)): Path<(String, i64)>) -> Reply {
-    app.blocking(move |contest| {
-        downloads::zipped("files", contest.detail(id, caller.signed_in()?)?.source.files)
+    app.blocking(move |site| {
+        downloads::zipped(
+            "files",
+            submissions::detail(site, &caller.contest, id, caller.signed_in()?)?.source.files,
+        )
     })
     .await
 }
 
 /// Minos's own addition: the judgement as far as the caller may see it, or null while there is none.
 pub async fn result(State(app): State<App>, caller: Caller, Path((_, id)): Path<(String, i64)>) -> Reply {
-    let detail = app.blocking(move |contest| contest.detail(id, caller.signed_in()?)).await?;
+    let detail =
+        app.blocking(move |site| submissions::detail(site, &caller.contest, id, caller.signed_in()?)).await?;
     Ok(Json(detail.judgement).into_response())
 }

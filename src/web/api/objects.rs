@@ -1,14 +1,12 @@
 //! The API's objects. Each function gives `None` for one that the caller may not see.
 
-use std::sync::Arc;
-
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::contest::scoreboard::{Cell, Column, PENALTY_MINUTES, Row, Standings};
+use crate::contest::scoreboard::{Cell, Row, Standings};
 use crate::contest::{
-    Account, AccountId, Clarification, ContestProblem, Millis, Scoring, State, Submitted, limits, now,
+    Account, AccountId, Clarification, Column, Config, Millis, Scoring, State, Submitted, limits, now,
 };
 use crate::judge::Judgement;
 use crate::language::Language;
@@ -47,6 +45,31 @@ pub fn judgement_types() -> impl Iterator<Item = Value> {
     })
 }
 
+/// The specification's name for Python is taken too.
+pub fn language_id(given: &str) -> &str {
+    if given == "python3" { "python" } else { given }
+}
+
+pub fn contest(config: &Config) -> Value {
+    let schedule = config.schedule;
+    let mut contest = json!({
+        "id": config.slug,
+        "shortname": config.slug,
+        "name": config.name,
+        "formal_name": config.name,
+        "start_time": absolute(schedule.start),
+        "duration": relative(schedule.length().unwrap_or(limits::DURATION)),
+        "scoreboard_freeze_duration": schedule.end.zip(schedule.freeze).map(|(end, freeze)| relative(end - freeze)),
+        "scoreboard_type": "score",
+        "under_way": config.is_under_way(),
+    });
+    if config.scoring == Scoring::Icpc {
+        (contest["scoreboard_type"], contest["penalty_time"]) =
+            ("pass-fail".into(), config.rules.penalty.into());
+    }
+    contest
+}
+
 pub fn language(language: &Language) -> Value {
     json!({"id": language.id, "name": language.name, "entry_point_required": false, "extensions": language.extensions})
 }
@@ -54,6 +77,7 @@ pub fn language(language: &Language) -> Value {
 /// What is needed to word a judgement's runs once the state is no longer locked.
 #[derive(Clone, Copy)]
 pub struct RunsOf {
+    pub submission: i64,
     pub attempt: i64,
     finished: Millis,
     contest_start: Millis,
@@ -93,34 +117,19 @@ impl<'a> View<'a> {
         relative(time - self.state.round.schedule.start)
     }
 
-    pub fn contest(self) -> Value {
-        let (round, schedule) = (&self.state.round, self.state.round.schedule);
-        let mut contest = json!({
-            "id": round.slug,
-            "shortname": round.slug,
-            "name": round.name,
-            "formal_name": round.name,
-            "start_time": absolute(schedule.start),
-            "duration": relative(schedule.end.map_or(limits::DURATION, |end| end - schedule.start)),
-            "scoreboard_freeze_duration": schedule.end.zip(schedule.freeze).map(|(end, freeze)| relative(end - freeze)),
-            "scoreboard_type": "score",
-        });
-        if round.scoring == Scoring::Icpc {
-            (contest["scoreboard_type"], contest["penalty_time"]) =
-                ("pass-fail".into(), PENALTY_MINUTES.into());
-        }
-        contest
-    }
-
     pub fn contest_state(self) -> Value {
         let (schedule, now) = (self.state.round.schedule, now());
         let reached = |time: Option<Millis>| time.filter(|&time| time <= now).map(absolute);
         // It would tell the public when the last frozen submission was judged.
-        let finalized = self.state.round.finalized().filter(|_| self.is_admin() || !schedule.is_frozen(now));
+        let finalized = self
+            .state
+            .round
+            .finalized()
+            .filter(|_| self.is_admin() || !schedule.is_frozen(now) && self.shows_others());
         json!({
             "started": reached(Some(schedule.start)),
             "frozen": reached(schedule.freeze),
-            "ended": reached(schedule.end),
+            "ended": reached(self.state.round.closes()),
             "thawed": reached(schedule.thawed),
             "finalized": finalized.map(absolute),
             "end_of_updates": null,
@@ -133,40 +142,49 @@ impl<'a> View<'a> {
 
     pub fn problems(self) -> impl Iterator<Item = Value> + 'a {
         let round = &self.state.round;
-        let problem = |(ordinal, (column, problem)): (usize, (&Column, &Arc<ContestProblem>))| {
+        let problem = |(ordinal, column): (usize, &Column)| {
             let mut object = json!({
                 "id": column.id,
                 "label": column.label,
                 "name": column.title,
                 "ordinal": ordinal,
-                "time_limit": seconds(problem.snapshot.time_limit.as_secs_f64() * 1000.0),
-                "test_data_count": problem.problem().tests.len(),
+                "test_data_count": column.data.as_ref().map_or(0, |data| data.tests),
             });
+            if let Some(data) = &column.data {
+                object["time_limit"] = seconds(data.time_limit.as_secs_f64() * 1000.0).into();
+            }
             if round.scoring == Scoring::Ioi {
                 object["max_score"] = column.max_score.into();
             }
             object
         };
-        let shown = round.shows_problems(self.viewer);
-        round.columns.iter().zip(&self.state.problems).enumerate().filter(move |_| shown).map(problem)
+        round.visible_columns(self.viewer).iter().enumerate().map(problem)
     }
 
-    fn takes_part(self, team: AccountId) -> bool {
-        self.state.round.entrants.contains(&team)
-            && self.state.accounts.get(&team).is_some_and(|it| !it.is_admin())
+    /// In homework each student sees only their own.
+    pub fn shows_others(self) -> bool {
+        self.is_admin() || !self.state.round.is_homework()
     }
 
     pub fn team(self, id: AccountId) -> Option<Value> {
-        let team = self.state.accounts.get(&id).filter(|_| self.takes_part(id) || self.is_team(id))?;
-        let hidden = team.disabled || !self.takes_part(id);
-        Some(json!({"id": id.to_string(), "label": id.to_string(), "name": team.name, "hidden": hidden}))
+        let official = self.state.round.participants.get(&id).filter(|it| it.official);
+        let (name, hidden) = match official.filter(|_| self.shows_others() || self.is_team(id)) {
+            Some(team) => (&team.name, team.hidden),
+            None => (&self.viewer.filter(|_| self.is_team(id))?.name, true),
+        };
+        Some(json!({"id": id.to_string(), "label": id.to_string(), "name": name, "hidden": hidden}))
+    }
+
+    pub fn teams(self) -> impl Iterator<Item = Value> {
+        let ids = self.state.round.participants.keys().copied().chain(self.viewer.map(|it| it.id));
+        std::collections::BTreeSet::from_iter(ids).into_iter().filter_map(move |id| self.team(id))
     }
 
     /// What does not count, such as practice after the end, shows to its sender alone.
     fn shows(self, submitted: &Submitted) -> bool {
         let round = &self.state.round;
-        let counts = round.counts(submitted) && self.takes_part(submitted.account);
-        round.shows_problems(self.viewer) && (counts || self.is_team(submitted.account))
+        round.shows_problems(self.viewer)
+            && (round.counts(submitted) && self.shows_others() || self.is_team(submitted.account))
     }
 
     pub fn shows_verdict(self, submitted: &Submitted) -> bool {
@@ -215,10 +233,28 @@ impl<'a> View<'a> {
         Some(judgement)
     }
 
+    /// The ICPC resolver takes points only from accepted judgements, and keeps their maximum. So in the feed
+    /// one with points is accepted, and has the team's total for the problem so far.
+    pub fn judgement_for_feed(self, submitted: &Submitted) -> Option<Value> {
+        let (mut judgement, round) = (self.judgement(submitted)?, &self.state.round);
+        let is_scored = round.scoring == Scoring::Ioi && round.counts(submitted) && !round.is_homework();
+        if is_scored
+            && submitted.outcome().is_some_and(|outcome| outcome.score > 0.0)
+            && !submitted.is_pending()
+        {
+            let so_far =
+                |it: &Submitted| round.counts(it) && (it.time, it.id) <= (submitted.time, submitted.id);
+            judgement["score"] =
+                round.cell(submitted.account, round.column_with_id(&submitted.problem)?, so_far).score.into();
+            judgement["judgement_type_id"] = json!(Verdict::Ac);
+        }
+        Some(judgement)
+    }
+
     pub fn runs_of(self, submitted: &Submitted) -> Option<RunsOf> {
         let attempt = submitted.current().filter(|_| self.is_admin() && self.shows(submitted))?;
         let (finished, contest_start) = (attempt.outcome.as_ref()?.finished, self.state.round.schedule.start);
-        Some(RunsOf { attempt: attempt.id, finished, contest_start })
+        Some(RunsOf { submission: submitted.id, attempt: attempt.id, finished, contest_start })
     }
 
     pub fn clarification(self, message: &Clarification) -> Option<Value> {
@@ -285,7 +321,7 @@ impl<'a> Scoreboard<'a> {
             num_pending: cell.pending,
             solved: icpc.then_some(cell.solved),
             score: (!icpc).then_some(cell.score),
-            time: (cell.score > 0.0).then_some(cell.minute),
+            time: (cell.score > 0.0 || cell.solved).then_some(cell.minute),
         };
         let row = |row: &Row| {
             let mut score = if icpc {

@@ -11,7 +11,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Caller;
-use crate::contest::{Account, Millis, Refusal, now};
+use super::objects::language_id;
+use crate::contest::{Account, Millis, Refusal, clarifications, now, submissions};
 use crate::files::archive;
 use crate::language::{Source, SourceFile, Submission};
 use crate::web::App;
@@ -51,17 +52,22 @@ pub async fn create(
     if team.is_admin() {
         return Err(Refusal::Forbidden("an admin is not a team; use a team's account".into()).into());
     }
+    let (_turn, target) = (app.repeats.turn(team.id).await?, caller.contest.clone());
     let created = match endpoint.as_str() {
         "submissions" => {
             let (problem, sent, received) = submission_in(request, &team).await?;
-            let submitted =
-                app.blocking(move |contest| contest.submit(&team, &problem, sent, received)).await?;
+            let sent = Submission { language: sent.language.map(|it| language_id(&it).to_owned()), ..sent };
+            let submitted = app
+                .blocking(move |site| submissions::submit(site, &target, &team, &problem, sent, received))
+                .await?;
             caller.look(|view| view.submission(&submitted))
         }
         "clarifications" => {
             let new: NewClarification = json_in(request, &team).await?;
             let posted = app
-                .blocking(move |contest| contest.post(&team, new.problem_id.as_deref(), &new.text))
+                .blocking(move |site| {
+                    clarifications::post(site, &target, &team, new.problem_id.as_deref(), &new.text)
+                })
                 .await?;
             caller.look(|view| view.clarification(&posted))
         }

@@ -1,5 +1,5 @@
 // Live updates. The server names a topic, and the page fetches itself and swaps the parts that carry
-// that topic in `data-live`. The three scripts are served as one.
+// that topic in `data-live`. The scripts are served as one.
 
 /** The topic that stands for every part. */
 const EVERYTHING = "contest";
@@ -8,6 +8,8 @@ const LEAST_PAUSE = 300;
 /** @type {Set<string>} */
 const staleTopics = new Set();
 let refreshing = false;
+/** Empty for a visitor who may see nothing. */
+const contest = document.documentElement.dataset.contest;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -21,8 +23,11 @@ function partsAbout(topics) {
   return all("[data-live]").filter((part) => topics.includes(EVERYTHING) || carries(part));
 }
 
+/** A form's `once` changes with each action, which is no reason to replace the form. @param {HTMLElement} part */
+const contentOf = (part) => part.innerHTML.replace(/name="once" value="[^"]*"/g, "");
+
 /** Each part as the server last sent it, so that one that has not changed is left alone. */
-const lastSent = new Map(partsAbout([EVERYTHING]).map((part) => [part.id, part.innerHTML]));
+const lastSent = new Map(partsAbout([EVERYTHING]).map((part) => [part.id, contentOf(part)]));
 
 /** @param {Response} response */
 const pageIn = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
@@ -31,8 +36,8 @@ const pageIn = async (response) => new DOMParser().parseFromString(await respons
 function swapIn(page, topics) {
   for (const part of partsAbout(topics)) {
     const fresh = page.getElementById(part.id);
-    if (fresh && fresh.innerHTML !== lastSent.get(part.id)) {
-      lastSent.set(part.id, fresh.innerHTML);
+    if (fresh && contentOf(fresh) !== lastSent.get(part.id)) {
+      lastSent.set(part.id, contentOf(fresh));
       replaceContent(part, fresh);
     }
   }
@@ -43,7 +48,9 @@ function swapIn(page, topics) {
 function replaceContent(part, fresh) {
   const focused = part.contains(document.activeElement) ? document.activeElement : null;
   const before = all("[id]", part).map((old) => ({ old, left: old.scrollLeft, top: old.offsetTop }));
+  const chosen = part instanceof HTMLSelectElement ? part.value : "";
   part.replaceChildren(...fresh.childNodes);
+  if (part instanceof HTMLSelectElement) part.value = chosen;
   for (const { old, left, top } of before) {
     const now = document.getElementById(old.id);
     if (!now) continue;
@@ -64,6 +71,23 @@ function slide(row, distance) {
   }
 }
 
+/** Whether the page stands for whichever contest is the current one. */
+const followsCurrent = () => ["/", "/contests", "/archive", "/progress", "/login", "/register"].includes(location.pathname);
+
+/** Any other short address may have come to mean another contest, so this page's own is named. */
+function ownAddress() {
+  const address = new URL(location.href);
+  if (!followsCurrent() && contest) address.searchParams.set("contest", contest);
+  return address;
+}
+
+/** @param {Document} page @param {string[]} topics */
+function takeIn(page, topics) {
+  const hasMoved = location.pathname === "/" && page.documentElement.dataset.contest !== contest;
+  if (hasMoved || document.getElementById("refused")) location.reload();
+  else swapIn(page, topics);
+}
+
 /** A hidden tab waits until it is looked at. */
 async function refresh() {
   if (refreshing) return;
@@ -73,8 +97,8 @@ async function refresh() {
     staleTopics.clear();
     if (!partsAbout(topics).length) break;
     try {
-      const response = await fetch(location.href);
-      if (response.ok && !response.redirected) swapIn(await pageIn(response), topics);
+      const response = await fetch(ownAddress());
+      if (response.ok && !response.redirected) takeIn(await pageIn(response), topics);
       showOffline(response.status >= 500);
     } catch {
       showOffline(true);
@@ -97,7 +121,7 @@ function markStale(topic) {
 
 /** Where a proxy lets no WebSocket through, the retries amount to polling. */
 function connect() {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/live`);
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/contests/${contest}/live`);
   // Whatever happened before the socket opened was missed.
   socket.onopen = () => markStale(EVERYTHING);
   socket.onmessage = (message) => markStale(message.data);
@@ -109,4 +133,4 @@ function connect() {
 }
 
 document.addEventListener("visibilitychange", refresh);
-connect();
+if (contest) connect();

@@ -1,27 +1,32 @@
-//! The admin's list of accounts, and password slips.
+//! The admin's list of accounts, who may get in, and password slips.
 
 use askama::Template;
-use axum::Extension;
-use axum::extract::{Path, State};
-use axum::http::{HeaderMap, header};
 
-use super::{Frame, Posted, Visit, go_to, page};
-use crate::contest::{Account, AccountId, Slip};
+use super::{Frame, go_to, page};
+use crate::contest::{Account, Refusal, Slip, teams};
 use crate::files::natural_order;
-use crate::web::App;
 use crate::web::failure::Reply;
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "web/templates/accounts.html")]
-struct List<'a> {
+struct List {
     frame: Frame,
-    accounts: Vec<&'a Account>,
+    accounts: Vec<Account>,
+    require_login: bool,
 }
 
-impl List<'_> {
+impl List {
     fn some_lack_passwords(&self) -> bool {
         self.accounts.iter().any(|account| !account.has_password())
     }
+}
+
+#[derive(Template)]
+#[template(path = "web/templates/team.html")]
+struct Team {
+    frame: Frame,
+    account: Account,
 }
 
 #[derive(Template)]
@@ -33,54 +38,70 @@ struct Slips {
     address: String,
 }
 
-pub async fn list(Extension(visitor): Visit) -> Reply {
-    let frame = Frame::new(&visitor, "Accounts");
-    let state = visitor.contest.state();
-    let mut accounts: Vec<&Account> = state.accounts.values().collect();
+pub fn list(visitor: &Visitor) -> Reply {
+    let mut accounts = visitor.site().accounts.all();
     accounts.sort_by(|a, b| natural_order(&a.username, &b.username));
-    page(&List { frame, accounts })
+    page(&List {
+        frame: Frame::new(visitor, "Accounts"),
+        accounts,
+        require_login: visitor.site().requires_login(),
+    })
 }
 
-fn slips(frame: Frame, slips: Vec<Slip>, app: &App, headers: &HeaderMap) -> Reply {
-    let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
+pub fn show(visitor: &Visitor) -> Reply {
+    let account = visitor.site().accounts.get(visitor.id()?).ok_or(Refusal::Missing("account"))?;
+    page(&Team { frame: Frame::new(visitor, &account.username), account })
+}
+
+fn slips(visitor: &Visitor, slips: Vec<Slip>) -> Reply {
     let is_local =
-        |origin: &&str| ["//localhost", "//127.", "//[::1]"].iter().any(|host| origin.contains(host));
-    let address = origin.filter(|origin| !is_local(origin)).or(app.room_address.as_deref());
-    page(&Slips { frame, slips, address: address.unwrap_or_default().to_owned() })
+        |origin: &&String| ["//localhost", "//127.", "//[::1]"].iter().any(|host| origin.contains(host));
+    let address =
+        visitor.origin.as_ref().filter(|origin| !is_local(origin)).or(visitor.app.room_address.as_ref());
+    page(&Slips {
+        frame: Frame::new(visitor, "Password slips"),
+        slips,
+        address: address.cloned().unwrap_or_default(),
+    })
 }
 
-pub async fn add(
-    State(app): State<App>,
-    Extension(visitor): Visit,
-    Extension(fields): Posted,
-    headers: HeaderMap,
-) -> Reply {
-    let issued = app.blocking(move |contest| contest.add_teams(fields.text("names"))).await?;
-    slips(Frame::new(&visitor, "Password slips"), issued, &app, &headers)
+pub fn add(visitor: &Visitor) -> Reply {
+    slips(visitor, teams::add(visitor.site(), visitor.form.text("names"))?)
 }
 
 /// For the accounts that are ticked, or for all that have no password.
-pub async fn reset(
-    State(app): State<App>,
-    Extension(visitor): Visit,
-    Extension(fields): Posted,
-    headers: HeaderMap,
-) -> Reply {
-    let ids: Vec<AccountId> = if fields.given("missing").is_some() {
-        app.contest.state().accounts.values().filter(|it| !it.has_password()).map(|it| it.id).collect()
+pub fn reset(visitor: &Visitor) -> Reply {
+    let accounts = &visitor.site().accounts;
+    let chosen: Vec<_> = if visitor.form.has("missing") {
+        accounts.all().iter().filter(|it| !it.has_password()).map(|it| (it.id, None)).collect()
     } else {
-        fields.all("account").filter_map(|id| id.parse().ok()).collect()
+        let ticked = visitor.form.all("account").map(|value| value.split(':'));
+        ticked.filter_map(|mut parts| Some((parts.next()?.parse().ok()?, parts.next()))).collect()
     };
-    let issued = app.blocking(move |contest| contest.reset_passwords(&ids)).await?;
-    slips(Frame::new(&visitor, "Password slips"), issued, &app, &headers)
+    slips(visitor, accounts.reset_passwords(&chosen)?)
 }
 
-pub async fn disable(State(app): State<App>, Path(id): Path<AccountId>) -> Reply {
-    app.blocking(move |contest| contest.set_disabled(id, true)).await?;
+pub fn disable(visitor: &Visitor) -> Reply {
+    teams::set_disabled(visitor.site(), visitor.id()?, true)?;
     go_to("/admin/accounts")
 }
 
-pub async fn enable(State(app): State<App>, Path(id): Path<AccountId>) -> Reply {
-    app.blocking(move |contest| contest.set_disabled(id, false)).await?;
+pub fn enable(visitor: &Visitor) -> Reply {
+    teams::set_disabled(visitor.site(), visitor.id()?, false)?;
+    go_to("/admin/accounts")
+}
+
+pub fn rename(visitor: &Visitor) -> Reply {
+    teams::rename(visitor.site(), visitor.id()?, visitor.form.text("name"))?;
+    go_to("/admin/accounts")
+}
+
+pub fn delete(visitor: &Visitor) -> Reply {
+    teams::delete(visitor.site(), visitor.id()?)?;
+    go_to("/admin/accounts")
+}
+
+pub fn set_access(visitor: &Visitor) -> Reply {
+    visitor.site().set_access(visitor.form.has("registration"), visitor.form.has("require_login"))?;
     go_to("/admin/accounts")
 }

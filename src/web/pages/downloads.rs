@@ -1,23 +1,20 @@
 //! Everything that is served as a file.
 
 use std::fs::File;
-use std::io::Cursor;
+use std::io::{Cursor, Seek};
+use std::sync::Arc;
 
-use axum::Extension;
 use axum::body::Body;
-use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use serde::Deserialize;
 use tokio_util::io::ReaderStream;
 
-use super::Visit;
-use crate::contest::{Contest, Refusal, Sources};
+use crate::contest::export::{self, Sources};
+use crate::contest::{ContestProblem, Refusal, submissions};
 use crate::files::archive::{self, NamedFile};
-
 use crate::judge::Sample;
-use crate::web::App;
 use crate::web::failure::Reply;
+use crate::web::visitor::Visitor;
 
 const ZIP: &str = "application/zip";
 /// A package's SVG may hold a script, which must not run as one of our pages.
@@ -38,15 +35,22 @@ pub fn zipped(name: &str, files: Vec<NamedFile>) -> anyhow::Result<Response> {
     Ok(attachment(&format!("{name}.zip"), ZIP, zip.into_inner()))
 }
 
-pub async fn problem_file(
-    State(app): State<App>,
-    Extension(visitor): Visit,
-    Path((problem, name)): Path<(String, String)>,
-) -> Reply {
-    let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
-    let path = problem.files.get(&name).cloned().ok_or(Refusal::Missing("file"))?;
-    let body = streamed(app.blocking(move |_| crate::files::open(&path)).await?);
-    let kind = mime_guess::from_path(&name).first_or_octet_stream();
+/// By way of the disk, since anyone may ask for it and then read slowly.
+fn zipped_on_disk(visitor: &Visitor, name: &str, files: Vec<NamedFile>) -> Reply {
+    let mut zip = archive::pack(visitor.site().judge.cache().temporary_file()?, files.into_iter().map(Ok))?;
+    zip.rewind()?;
+    Ok(attachment(&format!("{name}.zip"), ZIP, streamed(zip)))
+}
+
+fn problem(visitor: &Visitor) -> anyhow::Result<Arc<ContestProblem>> {
+    let config = visitor.contest.config();
+    visitor.site().library.get(config.visible_column(visitor.parameter("problem"), visitor.account.as_ref())?)
+}
+
+pub fn problem_file(visitor: &Visitor) -> Reply {
+    let (problem, name) = (problem(visitor)?, visitor.parameter("name"));
+    let body = streamed(crate::files::open(problem.files.get(name).ok_or(Refusal::Missing("file"))?)?);
+    let kind = mime_guess::from_path(name).first_or_octet_stream();
     // A browser's PDF viewer refuses to work in a sandbox.
     let policy =
         if kind == mime_guess::mime::APPLICATION_PDF { "frame-ancestors 'none'" } else { PICTURE_POLICY };
@@ -54,71 +58,46 @@ pub async fn problem_file(
         .into_response())
 }
 
-pub async fn samples(
-    State(app): State<App>,
-    Extension(visitor): Visit,
-    Path(problem): Path<String>,
-) -> Reply {
-    let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
-    app.blocking(move |_| {
-        let mut files = Vec::new();
-        for (number, Sample { whole, .. }) in (1..).zip(&problem.samples) {
-            for (extension, data) in [("in", &whole.input), ("ans", &whole.answer)] {
-                files.push(NamedFile::new(
-                    format!("{number}.{extension}"),
-                    problem.snapshot.reading(|_| data.read())?,
-                ));
-            }
+pub fn samples(visitor: &Visitor) -> Reply {
+    let (problem, mut files) = (problem(visitor)?, Vec::new());
+    for (number, Sample { whole, .. }) in (1..).zip(&problem.samples) {
+        for (extension, data) in [("in", &whole.input), ("ans", &whole.answer)] {
+            files.push(NamedFile::new(
+                format!("{number}.{extension}"),
+                problem.snapshot.reading(|_| data.read())?,
+            ));
         }
-        zipped(&format!("{}-samples", problem.id), files)
-    })
-    .await
+    }
+    zipped_on_disk(visitor, &format!("{}-samples", problem.id), files)
 }
 
-pub async fn attachments(
-    State(app): State<App>,
-    Extension(visitor): Visit,
-    Path(problem): Path<String>,
-) -> Reply {
-    let problem = app.contest.state().problem(&problem, visitor.account.as_ref())?;
-    app.blocking(move |_| zipped(&format!("{}-attachments", problem.id), problem.snapshot.handouts()?)).await
+pub fn attachments(visitor: &Visitor) -> Reply {
+    let problem = problem(visitor)?;
+    zipped_on_disk(visitor, &format!("{}-attachments", problem.id), problem.snapshot.handouts()?)
 }
 
-pub async fn source(State(app): State<App>, Extension(visitor): Visit, Path(id): Path<i64>) -> Reply {
-    app.blocking(move |contest| {
-        zipped(&format!("submission-{id}"), contest.detail(id, visitor.signed_in()?)?.source.files)
-    })
-    .await
+pub fn source(visitor: &Visitor) -> Reply {
+    let detail = submissions::detail(visitor.site(), &visitor.contest, visitor.id()?, visitor.signed_in()?)?;
+    Ok(zipped(&format!("submission-{}", detail.submitted.id), detail.source.files)?)
 }
 
-#[derive(Deserialize)]
-pub struct Choice {
-    /// An earlier contest, for the results.
-    contest: Option<String>,
-    /// Every submission, for the sources.
-    all: Option<String>,
-}
-
-fn slug_of(contest: &Contest) -> String {
-    contest.state().round.slug.clone()
-}
-
-pub async fn results(State(App { contest, .. }): State<App>, Query(choice): Query<Choice>) -> Reply {
-    let (slug, standings) = match choice.contest {
-        Some(slug) => {
-            contest.past_contest(&slug).map(|past| (past.slug.clone(), past.standings(true).clone()))?
-        }
-        None => (slug_of(&contest), contest.standings(true)),
+pub fn results(visitor: &Visitor) -> Reply {
+    let provisional = visitor.form.has("provisional");
+    let kind = match visitor.contest.config().is_homework() {
+        true => "grades",
+        false if provisional => "provisional",
+        false => "results",
     };
-    Ok(attachment(&format!("{slug}-results.csv"), "text/csv; charset=utf-8", contest.results_csv(&standings)))
+    let table = export::results_csv(visitor.site(), &visitor.contest, provisional)?;
+    Ok(attachment(&format!("{}-{kind}.csv", visitor.contest.slug), "text/csv; charset=utf-8", table))
 }
 
-pub async fn sources(State(app): State<App>, Query(choice): Query<Choice>) -> Reply {
-    let which = if choice.all.is_some() { Sources::All } else { Sources::Best };
-    let zip = app.blocking(move |contest| contest.sources_zip(which)).await?;
-    Ok(attachment(&format!("{}-sources.zip", slug_of(&app.contest)), ZIP, streamed(zip)))
+pub fn sources(visitor: &Visitor) -> Reply {
+    let which = if visitor.form.has("all") { Sources::All } else { Sources::Best };
+    let zip = export::sources_zip(visitor.site(), &visitor.contest, which)?;
+    Ok(attachment(&format!("{}-sources.zip", visitor.contest.slug), ZIP, streamed(zip)))
 }
 
-pub async fn backup(State(app): State<App>) -> Reply {
-    Ok(attachment("minos.db", "application/vnd.sqlite3", streamed(app.blocking(Contest::backup).await?)))
+pub fn backup(visitor: &Visitor) -> Reply {
+    Ok(attachment("minos.db", "application/vnd.sqlite3", streamed(export::backup(visitor.site())?)))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::web::visitor::Visitor;
+
 const PAGE_SIZE: usize = 100;
 
 pub struct Paging {
@@ -14,9 +16,13 @@ pub struct Paging {
 }
 
 impl Paging {
-    pub fn new(wanted: Option<usize>, total: usize, query: String) -> Self {
-        let last = total.div_ceil(PAGE_SIZE).max(1);
-        let number = wanted.unwrap_or(1).clamp(1, last);
-        Self { number, last, range: (number - 1) * PAGE_SIZE..total.min(number * PAGE_SIZE), query }
+    pub fn new(visitor: &Visitor, total: usize, query: String) -> Self {
+        Self::of_size(PAGE_SIZE, visitor, total, query)
+    }
+
+    pub fn of_size(size: usize, visitor: &Visitor, total: usize, query: String) -> Self {
+        let last = total.div_ceil(size).max(1);
+        let number = visitor.form.text("page").parse().unwrap_or(1).clamp(1, last);
+        Self { number, last, range: (number - 1) * size..total.min(number * size), query }
     }
 }

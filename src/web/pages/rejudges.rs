@@ -1,15 +1,14 @@
 //! Beginning a rejudge, its preview, and applying or discarding it.
 
 use askama::Template;
-use axum::Extension;
-use axum::extract::{Path, State};
 
 use super::shown::Badge;
 use super::submissions::Line;
-use super::{Frame, Posted, Visit, go_to, page};
-use crate::contest::{Preview, Refusal, Selection};
-use crate::web::App;
+use super::{Frame, go_within, page};
+use crate::contest::Refusal;
+use crate::contest::judging::rejudges::{self, Preview, Selection};
 use crate::web::failure::Reply;
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "web/templates/rejudge.html")]
@@ -20,36 +19,38 @@ struct Page {
     changes: Vec<(Line, Badge, Badge)>,
 }
 
-pub async fn begin(State(app): State<App>, Extension(fields): Posted) -> Reply {
-    let selection = match (fields.given("submission"), fields.given("problem"), fields.text("all")) {
-        (Some(_), _, _) => Selection::Submission(fields.number("submission")?),
+pub fn begin(visitor: &Visitor) -> Reply {
+    let form = &visitor.form;
+    let selection = match (form.given("submission"), form.given("problem"), form.text("all")) {
+        (Some(_), _, _) => Selection::Submission(form.number("submission")?),
         (_, Some(problem), _) => Selection::Problem(problem.to_owned()),
         (_, _, "errors") => Selection::JudgeErrors,
         (_, _, "contest") => Selection::Contest,
         _ => return Err(Refusal::Invalid("choose a submission, a problem or the contest".into()).into()),
     };
-    let id = app.blocking(move |contest| contest.rejudge(&selection)).await?;
-    go_to(&format!("/admin/rejudges/{id}"))
+    let id = rejudges::begin(visitor.site(), &visitor.contest, &selection)?;
+    go_within(visitor, &format!("/admin/rejudges/{id}"))
 }
 
-pub async fn show(Extension(visitor): Visit, Path(id): Path<i64>) -> Reply {
-    let frame = Frame::new(&visitor, format!("Rejudge {id}"));
-    let state = visitor.contest.state();
-    let (preview, badge) = (state.preview(id)?, |outcome| Badge::of(outcome, state.round.scoring));
+pub fn show(visitor: &Visitor) -> Reply {
+    let id = visitor.id()?;
+    let (frame, state) = (Frame::new(visitor, format!("Rejudge {id}")), visitor.contest.state());
+    let (preview, badge) =
+        (rejudges::preview(&state.round, id)?, |outcome| Badge::of(outcome, state.round.scoring));
     let changes = preview.changes.iter().map(|change| {
-        let line = Line::of(&visitor.contest, &state, &change.submitted);
+        let line = Line::of(visitor.site(), &state.round, &change.submitted);
         (line, badge(change.before.as_ref()), badge(Some(&change.after)))
     });
     let changes = changes.collect();
     page(&Page { frame, changes, preview })
 }
 
-pub async fn apply(State(app): State<App>, Path(id): Path<i64>) -> Reply {
-    app.blocking(move |contest| contest.apply_rejudge(id)).await?;
-    go_to(&format!("/admin/rejudges/{id}"))
+pub fn apply(visitor: &Visitor) -> Reply {
+    rejudges::apply(visitor.site(), &visitor.contest, visitor.id()?)?;
+    go_within(visitor, &format!("/admin/rejudges/{}", visitor.id()?))
 }
 
-pub async fn discard(State(app): State<App>, Path(id): Path<i64>) -> Reply {
-    app.blocking(move |contest| contest.discard_rejudge(id)).await?;
-    go_to("/admin")
+pub fn discard(visitor: &Visitor) -> Reply {
+    rejudges::discard(visitor.site(), &visitor.contest, visitor.id()?)?;
+    go_within(visitor, "/admin")
 }

@@ -1,17 +1,14 @@
-//! The scoreboard: as a page, for a projector, and of earlier contests.
+//! The scoreboard: as a page, for a projector, and of a virtual contest.
 
 use askama::Template;
-use axum::Extension;
-use axum::extract::{Path, Query};
-use serde::Deserialize;
 
 use super::chart::Chart;
 use super::paging::Paging;
-use super::{Frame, Visit, page, shown};
+use super::{Frame, go_within, page, shown};
 use crate::contest::scoreboard::{Cell, Row, Standings, points};
-use crate::contest::{AccountId, PastContest, Schedule, Scoring, now};
+use crate::contest::{AccountId, Schedule, Scoring, now};
 use crate::web::failure::Reply;
-use crate::web::guards::Visitor;
+use crate::web::visitor::Visitor;
 
 /// The table itself.
 struct Board<'a> {
@@ -34,8 +31,7 @@ struct Look {
 
 impl<'a> Board<'a> {
     /// One page of rows, and the visitor's own wherever that is.
-    fn paged(standings: &'a Standings, paging: &Paging, visitor: &Visitor) -> Self {
-        let marked = visitor.account.as_ref().map(|account| account.id);
+    fn paged(standings: &'a Standings, paging: &Paging, marked: Option<AccountId>) -> Self {
         let shown = standings.rows.iter().enumerate();
         let rows = shown.filter(|(at, row)| paging.range.contains(at) || Some(row.team) == marked);
         Self { standings, rows: rows.map(|(_, row)| row).collect(), marked, links: true }
@@ -43,6 +39,11 @@ impl<'a> Board<'a> {
 
     fn is_icpc(&self) -> bool {
         self.standings.scoring == Scoring::Icpc
+    }
+
+    /// Whether a verdict is missing for another reason than the freeze.
+    fn awaits_verdicts(&self) -> bool {
+        self.standings.rows.iter().flat_map(|row| &row.cells).any(|cell| cell.pending > 0 && !cell.sealed)
     }
 
     fn solvers(&self, column: usize) -> usize {
@@ -85,13 +86,11 @@ struct Page<'a> {
     frozen_at: Option<String>,
     /// Whether this is an admin's view through the freeze.
     jury: bool,
-    past: Option<&'a PastContest>,
-}
-
-#[derive(Deserialize)]
-pub struct View {
-    page: Option<usize>,
-    jury: Option<String>,
+    over: bool,
+    /// Whether this is the board of the visitor's virtual contest, and whether they have one at all.
+    is_virtual: bool,
+    has_virtual: bool,
+    replaying: bool,
 }
 
 fn frozen_at(schedule: &Schedule) -> Option<String> {
@@ -102,49 +101,51 @@ fn frozen_at(schedule: &Schedule) -> Option<String> {
 }
 
 /// An admin too gets the public board unless they ask, since their screen may be on the wall.
-pub async fn show(Extension(visitor): Visit, Query(view): Query<View>) -> Reply {
-    let jury = view.jury.is_some() && visitor.is_admin();
-    let (standings, schedule) = (visitor.contest.standings(jury), visitor.contest.state().round.schedule);
-    let paging =
-        Paging::new(view.page, standings.rows.len(), if jury { "jury&".into() } else { String::new() });
-    let board = Board::paged(&standings, &paging, &visitor);
-    let elapsed = schedule.end.map_or(now(), |end| end.min(now())) - schedule.start;
+pub fn show(visitor: &Visitor) -> Reply {
+    let (config, account) = (visitor.contest.config(), visitor.account.as_ref());
+    if config.is_homework() {
+        return go_within(visitor, "/grades");
+    }
+    let (jury, schedule) = (visitor.form.has("jury") && visitor.is_admin(), config.schedule);
+    let state = visitor.contest.state();
+    let replay = account.and_then(|it| state.round.replay(it.id));
+    let running = replay.clone().filter(|span| now() < span.end);
+    let wants_virtual = !jury && (running.is_some() || visitor.form.has("virtual"));
+    let replayed = account.filter(|_| wants_virtual).and_then(|it| state.round.virtual_standings(it));
+    drop(state);
+    let is_virtual = replayed.is_some();
+    let standings = replayed.map_or_else(|| visitor.contest.standings(jury), Into::into);
+    let query = if jury {
+        "jury&"
+    } else if is_virtual {
+        "virtual&"
+    } else {
+        ""
+    };
+    let paging = Paging::new(visitor, standings.rows.len(), query.into());
+    let board = Board::paged(&standings, &paging, account.map(|it| if is_virtual { -it.id } else { it.id }));
+    let elapsed = match &running {
+        Some(span) => now() - span.start,
+        None => schedule.end.map_or(now(), |end| end.min(now())) - schedule.start,
+    };
+    let replayed_freeze =
+        schedule.freeze.map(|freeze| freeze - schedule.start).filter(|&freeze| freeze <= elapsed);
     page(&Page {
-        frame: Frame::new(&visitor, "Scoreboard"),
+        frame: Frame::new(visitor, "Scoreboard"),
         chart: Chart::of(&standings, board.marked, elapsed),
         board,
         paging,
-        frozen_at: frozen_at(&schedule),
+        frozen_at: if running.is_some() {
+            replayed_freeze.map(shown::duration)
+        } else {
+            frozen_at(&schedule)
+        },
         jury,
-        past: None,
+        over: config.is_over() && running.is_none(),
+        is_virtual,
+        has_virtual: replay.is_some(),
+        replaying: running.is_some(),
     })
-}
-
-pub async fn past(Extension(visitor): Visit, Path(slug): Path<String>, Query(view): Query<View>) -> Reply {
-    let past = visitor.contest.past_contest(&slug)?;
-    let standings = past.standings(visitor.is_admin());
-    let paging = Paging::new(view.page, standings.rows.len(), String::new());
-    let board = Board { links: false, ..Board::paged(standings, &paging, &visitor) };
-    page(&Page {
-        frame: Frame::new(&visitor, &past.name),
-        chart: Chart::of(standings, board.marked, 0),
-        board,
-        paging,
-        frozen_at: None,
-        jury: false,
-        past: Some(past),
-    })
-}
-
-#[derive(Template)]
-#[template(path = "web/templates/past.html")]
-struct PastList<'a> {
-    frame: Frame,
-    contests: &'a [PastContest],
-}
-
-pub async fn past_list(Extension(visitor): Visit) -> Reply {
-    page(&PastList { frame: Frame::new(&visitor, "Earlier contests"), contests: &visitor.contest.past })
 }
 
 #[derive(Template)]
@@ -153,17 +154,18 @@ struct Projector<'a> {
     frame: Frame,
     board: Board<'a>,
     frozen_at: Option<String>,
+    over: bool,
     revealing: bool,
 }
 
-pub async fn projector(Extension(visitor): Visit) -> Reply {
-    let (frame, standings) = (Frame::new(&visitor, "Scoreboard"), visitor.contest.standings(false));
-    let state = visitor.contest.state();
-    let (schedule, last_revealed) =
-        (state.round.schedule, state.round.revealed.last().map(|(team, _)| *team));
-    drop(state);
-    let revealing = schedule.has_ended() && schedule.is_frozen(now());
-    let marked = last_revealed.filter(|_| revealing);
+pub fn projector(visitor: &Visitor) -> Reply {
+    let (config, standings) = (visitor.contest.config(), visitor.contest.standings(false));
+    if config.is_homework() {
+        return go_within(visitor, "/grades");
+    }
+    let (frame, over) = (Frame::new(visitor, "Scoreboard"), config.is_over());
+    let revealing = over && config.schedule.is_frozen(now());
+    let marked = config.revealed.last().map(|(team, _)| *team).filter(|_| revealing);
     let board = Board { standings: &standings, rows: standings.rows.iter().collect(), marked, links: false };
-    page(&Projector { frame, board, frozen_at: frozen_at(&schedule), revealing })
+    page(&Projector { frame, board, frozen_at: frozen_at(&config.schedule), over, revealing })
 }

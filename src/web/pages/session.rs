@@ -1,20 +1,14 @@
-//! Registering, and signing in and out.
-
-use std::net::SocketAddr;
+//! Registering, signing in and out, and changing one's password.
 
 use askama::Template;
 use axum::Extension;
-use axum::extract::{ConnectInfo, Query, State};
-use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect};
-use serde::Deserialize;
 
-use super::{Dressed, Frame, Posted, Visit, go_to, page, shown};
-use crate::contest::{Account, limits};
-use crate::web::App;
-use crate::web::failure::{self, Reply};
+use super::{Dressed, Frame, go_to, page, shown};
+use crate::contest::{Account, limits, teams};
+use crate::web::failure::{self, Failure, Reply};
 use crate::web::fields::Fields;
-use crate::web::guards::{Visitor, session_cookie};
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "web/templates/session.html")]
@@ -27,78 +21,50 @@ struct Form<'a> {
     complaint: String,
 }
 
-#[derive(Deserialize)]
-pub struct Return {
-    #[serde(default)]
-    next: String,
-}
-
-fn form(visitor: &Visitor, next: &str, typed: &Fields, complaint: String) -> Reply {
-    let registers = visitor.path == "/register" && visitor.contest.plan.registration;
+fn form_with(visitor: &Visitor, complaint: String) -> Reply {
+    let registers = visitor.path == "/register" && visitor.site().has_registration();
     let frame = Frame::new(visitor, if registers { "Register" } else { "Sign in" });
-    page(&Form { frame, registers, next, typed, complaint })
+    page(&Form { frame, registers, next: visitor.form.text("next"), typed: &visitor.form, complaint })
 }
 
-pub async fn sign_in_form(Extension(visitor): Visit, Query(Return { next }): Query<Return>) -> Reply {
-    form(&visitor, &next, &Fields::default(), String::new())
+pub fn form(visitor: &Visitor) -> Reply {
+    form_with(visitor, String::new())
 }
 
-pub async fn register_form(Extension(visitor): Visit, Query(Return { next }): Query<Return>) -> Reply {
-    if !visitor.contest.plan.registration {
-        return go_to("/login");
-    }
-    form(&visitor, &next, &Fields::default(), String::new())
+pub fn register_form(visitor: &Visitor) -> Reply {
+    if visitor.site().has_registration() { form(visitor) } else { go_to("/login") }
 }
 
-pub async fn sign_in(
-    State(app): State<App>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    Extension(visitor): Visit,
-    Extension(fields): Posted,
-    headers: HeaderMap,
-) -> Reply {
-    let typed = fields.clone();
-    let account =
-        app.hashing(move |it| it.authenticate(typed.text("username"), typed.text("password"), peer.ip()));
-    welcome(&app, account.await, &visitor, &fields, &headers).await
+pub fn sign_in(visitor: &Visitor) -> Reply {
+    let form = &visitor.form;
+    welcome(
+        visitor,
+        visitor.site().accounts.authenticate(form.text("username"), form.text("password"), &visitor.client),
+    )
 }
 
-pub async fn register(
-    State(app): State<App>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
-    Extension(visitor): Visit,
-    Extension(fields): Posted,
-    headers: HeaderMap,
-) -> Reply {
-    let typed = fields.clone();
-    let account = app.hashing(move |contest| {
-        contest.register(typed.text("username"), typed.text("name"), typed.text("password"), peer.ip())
-    });
-    welcome(&app, account.await, &visitor, &fields, &headers).await
+pub fn register(visitor: &Visitor) -> Reply {
+    let [username, name, password] = ["username", "name", "password"].map(|field| visitor.form.text(field));
+    welcome(visitor, teams::register(visitor.site(), username, name, password, &visitor.client))
 }
 
 /// Opens a session, or else shows the form again.
-async fn welcome(
-    app: &App,
-    account: Reply<Account>,
-    visitor: &Visitor,
-    fields: &Fields,
-    headers: &HeaderMap,
-) -> Reply {
-    let next = fields.text("next");
+fn welcome(visitor: &Visitor, account: anyhow::Result<Account>) -> Reply {
     let account = match account {
         Ok(account) => account,
         Err(refused) => {
-            let again = |_, message: String| {
-                (Extension(Dressed), form(visitor, next, fields, shown::sentence(&message)))
-            };
-            return Ok(failure::dressed(refused.into_response(), again));
+            let again =
+                |_, message: String| (Extension(Dressed), form_with(visitor, shown::sentence(&message)));
+            return Ok(failure::dressed(Failure::from(refused).into_response(), again));
         }
     };
-    let home = if account.is_admin() { "/admin" } else { "/" };
-    let token = app.blocking(move |contest| contest.open_session(account.id)).await?;
-    let destination = Redirect::to(if is_own_path(next) { next } else { home });
-    Ok((session_cookie(Some(&token), headers), destination).into_response())
+    let (next, home) = (visitor.form.text("next"), if account.is_admin() { "/admin" } else { "/" });
+    new_session(visitor, &account, if is_own_path(next) { next } else { home })
+}
+
+fn new_session(visitor: &Visitor, account: &Account, destination: &str) -> Reply {
+    let token = teams::sign_in(visitor.site(), account)?;
+    Ok((visitor.session_cookies(account, &token), Redirect::to(destination)).into_response())
 }
 
 /// A link to the sign-in page must not be able to lead on to another site.
@@ -107,7 +73,30 @@ fn is_own_path(path: &str) -> bool {
     path.starts_with('/') && !path.starts_with("//") && path.chars().all(plain)
 }
 
-pub async fn sign_out(State(app): State<App>, Extension(visitor): Visit, headers: HeaderMap) -> Reply {
-    app.blocking(move |contest| contest.close_session(&visitor.session)).await?;
-    Ok((session_cookie(None, &headers), Redirect::to("/")).into_response())
+pub fn sign_out(visitor: &Visitor) -> Reply {
+    visitor.site().accounts.close_session(&visitor.session)?;
+    Ok((visitor.no_session_cookie(), Redirect::to("/")).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "web/templates/account.html")]
+struct Own<'a> {
+    frame: Frame,
+    account: &'a Account,
+    changed: bool,
+}
+
+pub fn account(visitor: &Visitor) -> Reply {
+    page(&Own {
+        frame: Frame::new(visitor, "Your account"),
+        account: visitor.signed_in()?,
+        changed: visitor.form.has("changed"),
+    })
+}
+
+/// Every session ends, and this browser gets a new one.
+pub fn change_password(visitor: &Visitor) -> Reply {
+    let [old, new] = ["old", "new"].map(|field| visitor.form.text(field));
+    let account = visitor.site().accounts.change_password(visitor.signed_in()?, old, new, &visitor.client)?;
+    new_session(visitor, &account, "/account?changed")
 }

@@ -1,9 +1,9 @@
 //! Times, verdicts and test runs as pages word them.
 
-pub use crate::contest::date;
-use crate::contest::scoreboard::points;
-use crate::contest::{AttemptResult, Millis, Schedule, Scoring};
-use crate::judge::{Exhibit, TestResult, TestView};
+use crate::contest::scoreboard::{Cell, points};
+use crate::contest::{self, AccountId, AttemptResult, Column, Millis, Round, Schedule, Scoring, Submitted};
+use crate::files::text::visible;
+use crate::judge::{Evidence, Excerpt, Exhibit, TestResult, TestView};
 use crate::problem::Verdict;
 use crate::report::failure;
 
@@ -17,9 +17,36 @@ pub fn duration(length: Millis) -> String {
     }
 }
 
-/// The contest's own clock while that runs towards an end, and otherwise the date.
-pub fn when(schedule: &Schedule, time: Millis) -> String {
-    if schedule.end.is_some() && schedule.covers(time) { duration(time - schedule.start) } else { date(time) }
+/// HTML, which a script turns to the reader's zone.
+pub fn date(time: Millis) -> String {
+    format!("<time datetime=\"{}\">{}</time>", contest::timestamp(time), contest::date(time))
+}
+
+/// `2d 3h`.
+pub fn span(length: Millis) -> String {
+    humantime::format_duration(std::time::Duration::from_millis(length as u64)).to_string()
+}
+
+/// A message that was worded for the command line, in the words of the form.
+pub fn without_flags(message: &str) -> String {
+    const WORDS: [(&str, &str); 5] = [
+        ("choose one with --entry", "name one under Entry point"),
+        ("--entry ", "entry point "),
+        ("check --lang", "check the language"),
+        ("choose with --lang from", "choose the language from"),
+        ("--seed", "the seed"),
+    ];
+    WORDS.iter().fold(message.to_owned(), |message, (flag, words)| message.replace(flag, words))
+}
+
+/// As HTML: the contest's own clock while that runs towards an end, and otherwise the date.
+pub fn when(config: &contest::Config, time: Millis) -> String {
+    let schedule: Schedule = config.schedule;
+    if schedule.end.is_some() && !config.is_homework() && schedule.covers(time) {
+        duration(time - schedule.start)
+    } else {
+        date(time)
+    }
 }
 
 /// A message with a capital and a full stop, unless it starts with a name such as a file's.
@@ -59,6 +86,87 @@ impl Badge {
     }
 }
 
+/// How an account stands with one problem.
+#[derive(Default)]
+pub struct Standing {
+    /// What counts, as on the scoreboard or in the gradebook.
+    pub counted: Option<Badge>,
+    /// With practice too, where that is better.
+    pub practice: Option<Badge>,
+    /// The better of the two, in a few characters.
+    pub brief: String,
+}
+
+impl Standing {
+    pub fn of(round: &Round, account: AccountId, column: &Column) -> Self {
+        let replays = round.running_replay(account).is_some();
+        let counts = |it: &Submitted| if replays { round.is_virtual(it) } else { round.counts(it) };
+        let own = || round.sent_by(account).filter(|it| it.problem == column.id);
+        if own().next().is_none() {
+            return Self::default();
+        } else if round.is_homework() && round.takes_part(account) {
+            let mark = round.mark(account, column);
+            let class = class_of(mark.points() >= crate::problem::FULL_MARKS, mark.pending, mark.points());
+            let brief = if mark.pending > 0 { "?".into() } else { points(mark.points()) };
+            let text = if mark.pending > 0 {
+                "Judging".into()
+            } else {
+                format!("{brief} / {}", crate::problem::FULL_MARKS)
+            };
+            return Self { counted: Some(Badge { class, text }), practice: None, brief };
+        }
+        let badge = |cell: &Cell| {
+            let text = match round.scoring {
+                Scoring::Ioi if column.max_score > 0.0 && (cell.pending == 0 || cell.score > 0.0) => {
+                    format!("{} / {}", points(cell.score), points(column.max_score))
+                }
+                _ if cell.solved => "Accepted".into(),
+                _ if cell.pending > 0 => "Judging".into(),
+                _ => "Not solved".into(),
+            };
+            Badge { class: class_of(cell.solved, cell.pending, cell.score), text }
+        };
+        let (counted, all) = (round.cell(account, column, counts), round.cell(account, column, |_| true));
+        let has_counted = own().any(counts);
+        let is_better =
+            !replays && (!has_counted || (all.solved, all.score) > (counted.solved, counted.score));
+        let best = if is_better { &all } else { &counted };
+        let brief = match round.scoring {
+            Scoring::Ioi if best.score > 0.0 => points(best.score),
+            _ => (if best.solved {
+                "✓"
+            } else if best.pending > 0 {
+                "?"
+            } else {
+                "✗"
+            })
+            .into(),
+        };
+        Self {
+            counted: has_counted.then(|| badge(&counted)),
+            practice: is_better.then(|| badge(&all)),
+            brief,
+        }
+    }
+
+    pub fn best(&self) -> Option<&Badge> {
+        self.practice.as_ref().or(self.counted.as_ref())
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.best().is_some_and(|badge| badge.class == "AC")
+    }
+}
+
+fn class_of(solved: bool, pending: usize, score: f64) -> &'static str {
+    match pending {
+        _ if solved => "AC",
+        1.. => "pending",
+        0 if score > 0.0 => "partial",
+        0 => "WA",
+    }
+}
+
 /// One test's run.
 pub struct Run {
     pub name: String,
@@ -69,6 +177,8 @@ pub struct Run {
     /// HTML; empty if there is nothing to tell.
     pub story: String,
     pub jury_message: String,
+    /// Titles and texts of what is too long for the story, as far as it was kept.
+    pub long_texts: Vec<(&'static str, String)>,
 }
 
 impl Run {
@@ -86,7 +196,17 @@ impl Run {
             result.evidence.is_some() || (result.verdict != Verdict::Ac && !result.message.is_empty());
         Self {
             story: if has_story { failure::html(result) } else { String::new() },
+            long_texts: result.evidence.as_deref().map(long_texts).unwrap_or_default(),
             ..Self::row(result, true)
+        }
+    }
+
+    /// For a problem whose data is not stored.
+    pub fn told_without_problem(result: TestView, is_exact: bool) -> Self {
+        if is_exact {
+            Self::told(&Exhibit::bare(TestResult::clone(&result)))
+        } else {
+            Self::untold(result, false)
         }
     }
 
@@ -108,6 +228,25 @@ impl Run {
             },
             story: String::new(),
             jury_message: result.jury_message.clone(),
+            long_texts: Vec::new(),
         }
     }
+}
+
+fn long_texts(evidence: &Evidence) -> Vec<(&'static str, String)> {
+    let whole = |it: &Excerpt| {
+        if it.complete { it.text.clone() } else { format!("{}\n(only the start was kept)", it.text) }
+    };
+    let texts = [
+        ("All of your output", whole(&evidence.output)),
+        ("All of the expected output", whole(&evidence.expected)),
+        ("All of the conversation", evidence.transcript.clone()),
+        ("All of standard error", evidence.stderr.clone()),
+        ("All of the trace", evidence.trace.clone().unwrap_or_default()),
+    ];
+    texts
+        .into_iter()
+        .filter(|(_, text)| failure::cuts(text))
+        .map(|(title, text)| (title, visible(&text)))
+        .collect()
 }

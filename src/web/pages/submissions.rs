@@ -1,28 +1,28 @@
 //! Submissions: one's own or, for an admin, everyone's.
 
 use askama::Template;
-use axum::Extension;
-use axum::extract::{Path, Query, State};
-use serde::Deserialize;
 
 use super::paging::Paging;
 use super::shown::{self, Badge, Run};
-use super::{Frame, Visit, go_to, page};
-use crate::contest::scoreboard::{Column, points};
-use crate::contest::{self, Contest, Detail, Explanation, Scoring, Submitted};
+use super::{Frame, go_to, page};
+use crate::contest::judging::explanations::{self, Explanation};
+use crate::contest::scoreboard::points;
+use crate::contest::submissions::{self, Detail};
+use crate::contest::{Column, Round, Scoring, Site, Submitted};
 use crate::files::text;
-use crate::judge::StudentView;
+use crate::judge::{Access, StudentView};
 use crate::language::Source;
 use crate::problem::Verdict;
-use crate::web::App;
+use crate::report::highlight;
 use crate::web::failure::Reply;
-use crate::web::guards::Visitor;
+use crate::web::visitor::Visitor;
 
 const SHOWN_CHARACTERS: usize = 100_000;
 
 /// A submission in a list.
 pub struct Line {
     pub id: i64,
+    /// HTML.
     pub when: String,
     pub account: i64,
     pub team: String,
@@ -30,37 +30,42 @@ pub struct Line {
     pub problem: String,
     pub language: String,
     pub badge: Badge,
-    pub counts: bool,
+    /// What sets it apart from one that simply counts.
+    pub remark: String,
 }
 
 impl Line {
-    pub fn of(contest: &Contest, state: &contest::State, submitted: &Submitted) -> Self {
-        let (round, id) = (&state.round, &submitted.problem);
+    pub fn of(site: &Site, round: &Round, submitted: &Submitted) -> Self {
+        let id = &submitted.problem;
+        let remark = match round.lateness(submitted) {
+            _ if round.is_virtual(submitted) => "virtual".into(),
+            _ if !round.counts(submitted) => "practice".into(),
+            late => late.map(|late| format!("{} late", crate::late::roughly(late))).unwrap_or_default(),
+        };
         Self {
             id: submitted.id,
-            when: shown::when(&round.schedule, submitted.time),
+            when: shown::when(round, submitted.time),
             account: submitted.account,
-            team: state.name_of(submitted.account).to_owned(),
+            team: site.accounts.name_of(submitted.account),
             problem_id: id.clone(),
-            problem: round.column(id).map_or_else(|| id.clone(), |it| format!("{}. {}", it.label, it.title)),
-            language: contest.language_name(&submitted.language).to_owned(),
+            problem: round
+                .column_with_id(id)
+                .map_or_else(|| id.clone(), |it| format!("{}. {}", it.label, it.title)),
+            language: site.languages.name(&submitted.language).to_owned(),
             badge: Badge::of(submitted.outcome(), round.scoring),
-            counts: round.counts(submitted),
+            remark,
         }
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Filter {
-    problem: String,
+struct Filter<'a> {
+    problem: &'a str,
     /// A verdict's code, or `pending`.
-    verdict: String,
+    verdict: &'a str,
     account: Option<i64>,
-    page: Option<usize>,
 }
 
-impl Filter {
+impl Filter<'_> {
     fn takes(&self, submitted: &Submitted) -> bool {
         let verdict = submitted.outcome().map_or("pending", |outcome| outcome.verdict.code());
         self.account.is_none_or(|account| account == submitted.account)
@@ -79,22 +84,30 @@ impl Filter {
 #[template(path = "web/templates/submissions.html")]
 struct List<'a> {
     frame: Frame,
-    filter: Filter,
+    filter: Filter<'a>,
     columns: &'a [Column],
     lines: Vec<Line>,
     paging: Paging,
 }
 
-pub async fn list(Extension(visitor): Visit, Query(filter): Query<Filter>) -> Reply {
-    let (frame, viewer) = (Frame::new(&visitor, "Submissions"), visitor.signed_in()?);
+pub fn list(visitor: &Visitor) -> Reply {
+    let (frame, viewer, form) = (Frame::new(visitor, "Submissions"), visitor.signed_in()?, &visitor.form);
+    let filter = Filter {
+        problem: form.text("problem"),
+        verdict: form.text("verdict"),
+        account: form.number("account").ok(),
+    };
     let state = visitor.contest.state();
-    let visible =
-        state.round.submissions.values().rev().filter(|it| viewer.is_admin() || it.account == viewer.id);
-    let found: Vec<&Submitted> = visible.filter(|it| filter.takes(it)).collect();
-    let paging = Paging::new(filter.page, found.len(), filter.query());
-    let lines = found[paging.range.clone()].iter().map(|it| Line::of(&visitor.contest, &state, it)).collect();
-    let columns = if state.round.shows_problems(Some(viewer)) { &state.round.columns[..] } else { &[] };
-    page(&List { frame, filter, columns, lines, paging })
+    let round = &state.round;
+    let mut found: Vec<&Submitted> = if viewer.is_admin() {
+        round.submissions.values().rev().collect()
+    } else {
+        round.sent_by(viewer.id).rev().collect()
+    };
+    found.retain(|it| filter.takes(it));
+    let paging = Paging::new(visitor, found.len(), filter.query());
+    let lines = found[paging.range.clone()].iter().map(|it| Line::of(visitor.site(), round, it)).collect();
+    page(&List { frame, filter, columns: round.visible_columns(Some(viewer)), lines, paging })
 }
 
 #[derive(Template)]
@@ -104,39 +117,40 @@ struct One {
     line: Line,
     judgement: Option<StudentView>,
     shows_groups: bool,
-    /// Whether the reasons wait for the end of the contest.
+    /// Whether the reasons wait for the end of a contest.
     withheld: bool,
     failure: Option<Run>,
     runs: Vec<Run>,
     searching: bool,
     searched_in_vain: bool,
     counterexample: Option<Run>,
-    /// Names and texts.
-    files: Vec<(String, String)>,
+    /// Names, and lines of HTML.
+    files: Vec<(String, Vec<String>)>,
 }
 
-pub async fn show(State(app): State<App>, Extension(visitor): Visit, Path(id): Path<i64>) -> Reply {
-    app.blocking(move |contest| Ok(one(contest, &visitor, id))).await?
-}
-
-fn one(contest: &Contest, visitor: &Visitor, id: i64) -> Reply {
-    let Detail { submitted, source, judgement, access } = contest.detail(id, visitor.signed_in()?)?;
-    let explains = visitor.is_admin() || contest.explains();
-    let problem = contest.state().problem_with_id(&submitted.problem);
+pub fn show(visitor: &Visitor) -> Reply {
+    let (site, contest, id) = (visitor.site(), &*visitor.contest, visitor.id()?);
+    let Detail { submitted, source, judgement, access } =
+        submissions::detail(site, contest, id, visitor.signed_in()?)?;
+    let (explains, config) = (access >= Access::PublicTests, contest.config());
+    let column = config.column_with_id(&submitted.problem).filter(|_| explains && judgement.is_some());
+    let problem = column.and_then(|column| site.library.get(column).ok());
     let snapshot = problem.as_ref().map(|problem| &problem.snapshot);
-    let run = |test, is_told: bool| match snapshot.filter(|_| is_told) {
+    let run = |test, is_told: bool| match snapshot {
+        _ if !is_told => Run::untold(test, access.shows(&test)),
         Some(snapshot) => Run::told(&snapshot.exhibit(test)),
-        None => Run::untold(test, access.shows(&test)),
+        None => Run::told_without_problem(test, access.shows(&test)),
     };
-    let explanation = if explains { contest.explanation(&submitted)? } else { Explanation::None };
+    let explanation = problem.as_ref().map(|problem| explanations::find(site, contest, problem, &submitted));
+    let explanation = explanation.transpose()?.unwrap_or(Explanation::None);
     let rejected =
         judgement.as_ref().filter(|it| !matches!(it.verdict, Verdict::Ce | Verdict::Je) && !it.is_solved());
     let tests = judgement.iter().flat_map(StudentView::runs);
-    let line = Line::of(contest, &contest.state(), &submitted);
+    let line = Line::of(site, &contest.state().round, &submitted);
     page(&One {
         frame: Frame::new(visitor, format!("Submission {id}")),
         line,
-        shows_groups: contest.plan.scoring == Scoring::Ioi,
+        shows_groups: config.scoring == Scoring::Ioi,
         withheld: !explains && rejected.is_some(),
         failure: rejected.and_then(StudentView::failed_run).map(|test| run(test, true)),
         runs: tests.map(|test| run(test, visitor.is_admin())).collect(),
@@ -146,17 +160,21 @@ fn one(contest: &Contest, visitor: &Visitor, id: i64) -> Reply {
             Explanation::Found(found) => snapshot.map(|it| Run::told(&it.exhibit_found(&found, access))),
             _ => None,
         },
-        files: texts(&source),
+        files: highlighted(&source),
         judgement: judgement.clone(),
     })
 }
 
-fn texts(source: &Source) -> Vec<(String, String)> {
-    let shown = |bytes| text::printable(&text::shorten(&text::decode(bytes), SHOWN_CHARACTERS));
-    source.files.iter().map(|file| (text::printable_line(&file.name), shown(&file.bytes))).collect()
+fn highlighted(source: &Source) -> Vec<(String, Vec<String>)> {
+    let lines = |name, bytes| highlight::lines(name, &text::shorten(&text::decode(bytes), SHOWN_CHARACTERS));
+    source
+        .files
+        .iter()
+        .map(|file| (text::printable_line(&file.name), lines(&file.name, &file.bytes)))
+        .collect()
 }
 
 /// Where DOMjudge's client says that the result will be.
-pub async fn from_client_link(Path(id): Path<i64>) -> Reply {
-    go_to(&format!("/submissions/{id}"))
+pub fn from_client_link(visitor: &Visitor) -> Reply {
+    go_to(&format!("/submissions/{}", visitor.id()?))
 }

@@ -1,12 +1,12 @@
 //! A deadline and what lateness costs, as they are typed.
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use toml::value::Datetime;
 
 use crate::files::spec::Span;
 
-#[derive(Clone, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
     pub grace: Option<Span>,
@@ -19,7 +19,7 @@ pub struct Policy {
 }
 
 /// What a penalty is a percentage of.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Base {
     #[default]
@@ -37,7 +37,7 @@ pub struct Exception {
 }
 
 /// Written with its sign, since a bare 0.1 might mean a tenth or a thousandth.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Percent(pub f64);
 
 impl Percent {
@@ -51,6 +51,18 @@ impl<'de> Deserialize<'de> for Percent {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let percent = Self::parse(&String::deserialize(deserializer).unwrap_or_default());
         percent.ok_or_else(|| D::Error::custom(r#"expected a percentage up to 100, such as "10%""#))
+    }
+}
+
+impl Serialize for Percent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{}%", self.0))
+    }
+}
+
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&humantime::format_duration(self.0))
     }
 }
 

@@ -1,19 +1,13 @@
-//! Whether an attempt was late, and what that costs.
-
-mod policy;
+//! Whether an attempt in a download was late.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use self::policy::Base;
-pub use self::policy::{Due, Exception, Percent, Policy};
 use super::intake::{Attempt, Time};
-use crate::files::text::count;
-
-const HOUR: u64 = 3600;
-const DAY: u64 = 24 * HOUR;
+use crate::late::roughly;
+pub use crate::late::{Due, Exception, Percent, Policy};
 
 pub struct Rules {
     pub due: Option<Due>,
@@ -30,47 +24,6 @@ pub struct Lateness {
     pub percent: Option<f64>,
     /// The deadline and how the percentage comes about, in sentences for the student.
     pub reason: String,
-}
-
-impl Policy {
-    pub fn needs_times(&self) -> bool {
-        self.per_day.0 > 0.0 || self.per_hour.0 > 0.0 || self.grace.is_some() || self.cutoff.is_some()
-    }
-
-    /// The percentage and its reason. Each day or hour counts once it has begun.
-    fn cost(&self, late: Duration, decided: Option<Percent>) -> (f64, String) {
-        let base = if self.of == Base::Weight { "the problem's points" } else { "the score" };
-        if let Some(Percent(percent)) = decided {
-            return (percent, format!("Your teacher set the penalty to {percent}% of {base}."));
-        } else if let Some(cutoff) = self.cutoff.filter(|cutoff| late > cutoff.0) {
-            return (
-                100.0,
-                format!("Work that is more than {} late earns nothing.", roughly(cutoff.0).trim()),
-            );
-        }
-        let timed = |rate: f64, seconds: u64, unit: &str| {
-            let begun = late.as_secs().div_ceil(seconds);
-            (rate * begun as f64, format!("{rate}% for each {unit} begun ({})", count(begun as usize, unit)))
-        };
-        let flat = (self.flat.0, format!("{}% for any late work", self.flat.0));
-        let terms = [flat, timed(self.per_day.0, DAY, "day"), timed(self.per_hour.0, HOUR, "hour")];
-        let (sum, most) = (terms.iter().map(|term| term.0).sum::<f64>(), self.max.map_or(100.0, |max| max.0));
-        let terms: Vec<String> = terms.into_iter().filter(|term| term.0 > 0.0).map(|term| term.1).collect();
-        let capped = if sum > most { format!(", but at most {most}%") } else { String::new() };
-        let percent = (sum.min(most) * 1e6).round() / 1e6;
-        match terms.is_empty() {
-            true => (0.0, "That costs nothing.".into()),
-            false => {
-                (percent, format!("The penalty is {percent}% of {base}: {}{capped}.", terms.join(", and ")))
-            }
-        }
-    }
-
-    /// The points that `percent` takes from a score out of `weight`.
-    pub fn penalty(&self, percent: f64, score: f64, weight: f64) -> f64 {
-        let base = if self.of == Base::Weight { weight } else { score };
-        (base * percent / 100.0).min(score)
-    }
 }
 
 impl Rules {
@@ -91,8 +44,7 @@ impl Rules {
             let reason = format!("It is marked as late. {}", reason.unwrap_or_default());
             return is_late.then(|| Lateness { words: "marked late".into(), percent, reason });
         };
-        let late = Duration::from_secs(u64::try_from(self.exact(time).as_second() - due.as_second()).ok()?);
-        (late > self.policy.grace.map_or(Duration::ZERO, |span| span.0)).then(|| {
+        self.policy.lateness(due, self.exact(time)).map(|late| {
             let (words, (percent, cost)) =
                 (format!("{} late", roughly(late)), self.policy.cost(late, exception.penalty));
             let reason =
@@ -143,15 +95,6 @@ impl Rules {
         // Only the last hours of the year 9999 are out of range.
         zone.unwrap_or(&self.zone).to_timestamp(clock).unwrap_or(Timestamp::MAX)
     }
-}
-
-/// The two largest units, such as "2d 3h".
-fn roughly(time: Duration) -> String {
-    let seconds = time.as_secs();
-    let units =
-        [(seconds / DAY, 'd'), (seconds % DAY / HOUR, 'h'), (seconds % HOUR / 60, 'm'), (seconds % 60, 's')];
-    let present = units.iter().filter(|(count, _)| *count > 0).take(2);
-    present.map(|(count, unit)| format!("{count}{unit}")).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
