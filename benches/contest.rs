@@ -1,5 +1,7 @@
 //! A full room on loopback: every contestant has the scoreboard open and live, while judging goes on.
 //!
+//! The site has years of contests behind it, and one visitor leafs through them meanwhile.
+//!
 //! `cargo bench --bench contest [-- TEAMS SECONDS]` runs it, with 1,000 teams for 60 s by default.
 //! It fails if a submission is lost or a target is missed.
 
@@ -16,10 +18,12 @@ use std::time::{Duration, Instant};
 
 use common::{Desk, SUM_PY};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use server::{Client, PASSWORD, Server, WRONG_PY};
+use server::{Client, PASSWORD, Server, WRONG_PY, between, edit_database};
 use tungstenite::WebSocket;
 
 const PROBLEMS: [&str; 5] = ["a", "b", "c", "d", "e"];
+const PAST_CONTESTS: usize = 200;
+const PAST_SUBMISSIONS: usize = 500_000;
 const STORED_EACH: usize = 10;
 const SUBMISSION_INTERVAL: Duration = Duration::from_millis(100);
 const IDLE_RUNS: usize = 10;
@@ -38,7 +42,15 @@ fn main() -> ExitCode {
     setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most }).unwrap();
 
     let desk = contest_for(count);
+    fill_the_past(&desk, count);
+    let began = Instant::now();
     let server = Server::start(&desk);
+    server.stranger().get("/scoreboard").is(200);
+    let start = began.elapsed().as_secs_f64();
+    let stored: usize =
+        between(&server.user("jury").get("/metrics").body, "\nminos_submissions ", "\n").parse().unwrap();
+    let contests = server.stranger().get("/api/contests").json().as_array().unwrap().len();
+    println!("{contests} contests, {stored} submissions: first page after {start:.2} s (target 2)");
     let teams: Vec<Client> = (0..count).map(|number| server.user(&format!("team{number}"))).collect();
     let jury = server.user("jury");
     let mut sent: Vec<Sent> = (0..count * STORED_EACH).map(|number| send(&teams, number, "c")).collect();
@@ -47,7 +59,13 @@ fn main() -> ExitCode {
 
     let verdicts = sorted((0..IDLE_RUNS).map(|_| time_to_verdict(&jury)));
     let idle = sorted((0..100).map(|_| fetch_board(&teams[0])));
-    let loaded = sorted(play(&teams, &mut sent, Duration::from_secs(seconds as u64)));
+    let length = Duration::from_secs(seconds as u64);
+    let (loaded, past) = thread::scope(|scope| {
+        let visitor = scope.spawn(|| leaf_through_the_past(&teams[0], length));
+        (sorted(play(&teams, &mut sent, length)), sorted(visitor.join().unwrap()))
+    });
+    let across = [(&teams[0], "/progress"), (&teams[0], "/archive"), (&jury, "/admin/progress")];
+    let across = across.map(|(client, path)| format!("{path} {} ms", fetch(client, path).as_millis()));
     wait_until_judged(&jury);
     let (lost, memory) = (count_lost(&jury, &sent), peak_memory_mib(&server));
 
@@ -63,9 +81,17 @@ fn main() -> ExitCode {
         loaded.len()
     );
     println!("  p99 is {:.1} times the idle median", p99 / idle);
+    println!(
+        "past scoreboards, {} loads: median {:.1} ms; {}",
+        past.len(),
+        percentile(&past, 50),
+        across.join(", ")
+    );
     println!("lost or misjudged: {lost} of {}", sent.len());
     println!("the server's peak memory: {memory} MiB (target 300)");
-    ExitCode::from(u8::from(lost > 0 || p99 >= 100.0 || memory >= 300 || slowest_verdict >= 1000.0))
+    ExitCode::from(u8::from(
+        lost > 0 || p99 >= 100.0 || memory >= 300 || slowest_verdict >= 1000.0 || start >= 2.0,
+    ))
 }
 
 fn contest_for(teams: usize) -> Desk {
@@ -83,6 +109,53 @@ fn contest_for(teams: usize) -> Desk {
     desk
 }
 
+/// A short contest is played, and its rows are copied until the database is as large as after years.
+fn fill_the_past(desk: &Desk, teams: usize) {
+    desk.write("past.toml", desk.read("cup.toml").replace("'Cup'", "'Past'"));
+    let server = Server::serving(desk, &["past.toml", "cup.toml"]);
+    let (team, jury) = ([server.user("team0")], server.user("jury"));
+    let played = 20;
+    for number in 0..played {
+        send(&team, number, "c");
+    }
+    wait_until_judged(&jury);
+    jury.post("/admin/end", &[]).is(303);
+    drop(server);
+    let (each, week) = (PAST_SUBMISSIONS / PAST_CONTESTS, 7 * 24 * 3_600_000_i64);
+    let numbers = |count| {
+        format!("WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < {count})")
+    };
+    let (contests, submissions, original) =
+        (numbers(PAST_CONTESTS), numbers(PAST_SUBMISSIONS), format!("1 + i * 7 % {played}"));
+    edit_database(
+        desk,
+        &format!(
+            "BEGIN;
+             {contests} INSERT INTO contests SELECT i + 3, 'week-' || i, 'Week ' || i, scoring,
+                 json_object('start', i * {week}, 'end', i * {week} + 18000000), problems, revealed,
+                 json_set(origin, '$.key', 'week-' || i), rules FROM n, contests WHERE id = 1;
+             INSERT INTO participations SELECT id, account, participations.name, hidden, official, extra, NULL, NULL
+                 FROM contests, participations WHERE id > 2 AND contest = 1;
+             {submissions} INSERT INTO submissions SELECT i + 100, i / {each} + 3, 2 + i * 7919 % 10007 % {teams}, problem,
+                 language, entry, i / {each} * {week} + i % {each} * 7000 FROM n JOIN submissions ON id = {original};
+             {submissions} INSERT INTO files SELECT i + 100, name, bytes FROM n JOIN files ON submission = {original};
+             {submissions} INSERT INTO attempts (submission, outcome, judgement)
+                 SELECT i + 100, outcome, judgement FROM n JOIN attempts ON submission = {original};
+             COMMIT; PRAGMA wal_checkpoint(TRUNCATE)"
+        ),
+    );
+}
+
+/// Returns how long each board took. Most have to be read from the database.
+fn leaf_through_the_past(visitor: &Client, length: Duration) -> Vec<Duration> {
+    let end = Instant::now() + length;
+    let look = |number: usize| {
+        thread::sleep(Duration::from_millis(250));
+        fetch(visitor, &format!("/contests/week-{}/scoreboard", number % PAST_CONTESTS))
+    };
+    (0..).take_while(|_| Instant::now() < end).map(look).collect()
+}
+
 /// The same numbers on every run.
 fn scrambled(number: usize) -> usize {
     blake3::hash(&number.to_le_bytes()).as_bytes()[..3]
@@ -97,7 +170,7 @@ fn send(teams: &[Client], number: usize, language: &str) -> Sent {
     let sources = if language == "c" { [WRONG_C, SUM_C] } else { [WRONG_PY, SUM_PY] };
     let fields = [("language", language), ("code", sources[usize::from(right)])];
     let reply = teams[number % teams.len()].post(&format!("/problems/{problem}/submit"), &fields).is(303);
-    (reply.header("location").replace("/submissions/", ""), if right { "AC" } else { "WA" })
+    (between(reply.header("location"), "/submissions/", "/").to_owned(), if right { "AC" } else { "WA" })
 }
 
 fn wait_until_judged(jury: &Client) {
@@ -119,8 +192,12 @@ fn time_to_verdict(client: &Client) -> Duration {
 }
 
 fn fetch_board(client: &Client) -> Duration {
+    fetch(client, "/scoreboard")
+}
+
+fn fetch(client: &Client, path: &str) -> Duration {
     let began = Instant::now();
-    client.get("/scoreboard").is(200);
+    client.get(path).is(200);
     began.elapsed()
 }
 

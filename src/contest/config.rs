@@ -128,7 +128,8 @@ pub struct Origin {
     /// The version of each problem that the file lists.
     pub versions: BTreeMap<String, String>,
     pub seed: Option<String>,
-    /// When the accounts file was saved.
+    /// The accounts file, and when it was saved.
+    pub accounts: Option<PathBuf>,
     pub accounts_saved: Option<SystemTime>,
     /// The problems that an admin added under 0.1.0, and that are not stored yet.
     pub added: Vec<PathBuf>,

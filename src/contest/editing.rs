@@ -26,6 +26,7 @@ pub(super) fn change(
     contest: &Contest,
     edit: impl FnOnce(&Round, &mut Config) -> Result<(), Refusal>,
 ) -> Result<()> {
+    site.store.check_place()?;
     let mut database = site.store.write();
     let state = contest.state();
     let (before, mut config) = (Arc::clone(&state.round.config), Config::clone(&state.round.config));
@@ -75,6 +76,7 @@ fn relabel(config: &mut Config) {
 
 /// Stores a new contest, at an address made from `name`.
 pub(super) fn begin(site: &Site, name: &str, mut config: Config) -> Result<Arc<Contest>> {
+    site.store.check_place()?;
     let mut database = site.store.write();
     let all = site.contests.all();
     Refusal::unless(

@@ -1,11 +1,12 @@
 //! Takes in the contest files: finds each one's contest or begins it, and applies what was edited.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::config::Origin;
 use super::{
     Column, Config, ContestId, Plan, Round, Schedule, Site, Timing, editing, now, participation, problems,
 };
@@ -38,12 +39,10 @@ pub(super) fn serve(site: &Site, setup: &Setup, progress: &dyn Fn(Opening)) -> R
     if plans.is_empty() {
         // With no file, a site goes on as it was. Practice would open it to registration.
         let practice = Plan::practice()?;
-        let is_practice = |it: &Arc<Config>| {
-            it.origin.key == practice.key
-                && it.origin.file.is_none()
-                && it.origin.timing == practice.timing
-                && it.origin.accounts_saved.is_none()
-                && shares_problems(it, &practice)
+        let is_practice = |it: &Config| {
+            let Origin { key, file, timing, accounts_saved, .. } = &it.origin;
+            let is_plain = file.is_none() && accounts_saved.is_none() && *timing == practice.timing;
+            *key == practice.key && is_plain && shares_problems(it, &practice)
         };
         let (all, served) = (site.contests.all(), site.served());
         let was_served = |it: &Arc<Config>| served.contains(&it.id) || served.is_empty();
@@ -56,10 +55,7 @@ pub(super) fn serve(site: &Site, setup: &Setup, progress: &dyn Fn(Opening)) -> R
     let known = find_all(site, &plans)?;
     let prepare = |(plan, known)| prepare(site, plan, known, setup.seed.clone(), progress);
     let prepared = plans.iter().cloned().zip(known).map(prepare).collect::<Result<Vec<_>>>()?;
-    let (mut served, mut imported) = (Vec::new(), HashSet::new());
-    for file in &prepared {
-        served.push(apply(site, file, &mut imported, progress)?);
-    }
+    let served = prepared.iter().map(|file| apply(site, file, progress)).collect::<Result<_>>()?;
     site.change_settings(|settings| {
         // Of files that disagree, the stricter one wins.
         let require_login = plans.iter().filter_map(|it| it.require_login).max();
@@ -162,25 +158,23 @@ fn prepare(
     Ok(Prepared { plan, known, seed, listed, added })
 }
 
-fn apply(
-    site: &Site,
-    file: &Prepared,
-    imported: &mut HashSet<PathBuf>,
-    progress: &dyn Fn(Opening),
-) -> Result<ContestId> {
+fn apply(site: &Site, file: &Prepared, progress: &dyn Fn(Opening)) -> Result<ContestId> {
     let plan = &file.plan;
     let known = file.known.map(|id| site.contests.get(id)).transpose()?;
     let saved = plan.accounts.as_ref().and_then(|path| path.metadata().and_then(|it| it.modified()).ok());
     let mut listed = Vec::new();
     if let Some(path) = &plan.accounts {
         progress(Opening::Accounts(path));
-        let edited = known.as_ref().is_none_or(|it| it.config().origin.accounts_saved != saved);
-        listed = site.accounts.import(path, imported.insert(path.clone()) && edited)?;
+        let has_read = |it: &Arc<Config>| {
+            it.origin.accounts_saved == saved
+                && (it.origin.accounts.as_ref() == Some(path) || Some(it.id) == file.known)
+        };
+        listed = site.accounts.import(path, !site.contests.all().iter().any(has_read))?;
         participation::follow_accounts(site, &listed, false)?;
     }
     let follow = |config: &mut Config| {
         follow_file(config, file);
-        config.origin.accounts_saved = saved;
+        (config.origin.accounts, config.origin.accounts_saved) = (plan.accounts.clone(), saved);
     };
     let contest = match known {
         Some(contest) => {

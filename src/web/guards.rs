@@ -82,6 +82,10 @@ pub async fn admit(
     request: Request,
     next: Next,
 ) -> Reply {
+    if ![Method::GET, Method::HEAD, Method::POST].contains(request.method()) {
+        // No page takes it.
+        return Ok(next.run(request).await);
+    }
     let (mut parts, body) = request.into_parts();
     let (app, posts) = (visitor.app.clone(), parts.method == Method::POST);
     let is_guarded = matches!(access, Access::SignedIn | Access::Admin);

@@ -101,7 +101,7 @@ fn a_list_of_names_becomes_accounts_and_a_reset_ends_the_old_password() {
     let desk = cup("");
     let server = Server::start(&desk);
     let jury = server.user("jury");
-    let slips = jury.post("/admin/accounts", &[("names", "Zoë O’Neil\r\n\r\nAna\r\n张伟\r\n")]).is(200).body;
+    let slips = jury.post("/admin/accounts", &[("names", "Zoë O’Neil\r\n\r\nAna!\r\n张伟\r\n")]).is(200).body;
     let field = |slip: &str, name: &str| between(slip, &format!("class=\"{name}\">"), "<").to_owned();
     let slips: Vec<_> = slips
         .split("class=\"slip\"")
@@ -156,7 +156,10 @@ fn results_and_sources_can_be_taken_away() {
         let zip = jury.get(&format!("/admin/sources.zip{query}")).is(200).bytes;
         zip::ZipArchive::new(Cursor::new(zip)).unwrap().extract(desk.path(folder)).unwrap();
     }
-    assert_eq!([desk.read("best/ana/sum/a.py"), desk.read("all/ana-2/sum/a.py")], [SUM_PY, WRONG_PY]);
+    assert_eq!(
+        [desk.read("best/ana/sum/a.py"), desk.read("all/submission_0000002_ana/sum/a.py")],
+        [SUM_PY, WRONG_PY]
+    );
     desk.minos(&["grade", "best", "--problem", "sum", "--out", "graded"]).exits(0);
     let grades = desk.read("graded/grades.csv");
     assert!(grades.contains("ana,ana,100,100,graded") && grades.contains("bo,bo,0,0,graded"), "{grades}");

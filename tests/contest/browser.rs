@@ -50,7 +50,7 @@ async fn register_and_wait_for_the_start(team: &Browser, jury: &Browser) {
     team.sees("#problems", "has not started").await;
 
     jury.open("/admin").await;
-    jury.press("[name=username]", &format!("jury{}{PASSWORD}{}", Key::Tab, Key::Enter)).await;
+    jury.sign_in("jury").await;
     jury.click("#start").await;
     jury.client.accept_alert().await.unwrap();
     team.sees("#problems", "Sum").await;
@@ -78,10 +78,9 @@ async fn read_and_try(team: &Browser) {
     team.press("[name=input]", &format!("{}v", Key::Control)).await;
     assert_eq!(team.evaluate("document.querySelector('[name=input]').value").await, "1 2\n");
 
-    team.press("[name=code]", WRONG_PY).await;
     team.click("#try").await;
-    team.sees(".remark", "choose the language").await;
-    team.click("option[value=python]").await;
+    team.sees(".remark", "There is no code").await;
+    team.press(".cm-content", WRONG_PY).await;
     team.click("#try").await;
     team.sees("#trial", "output not checked").await;
 }
@@ -142,6 +141,8 @@ async fn reveal(jury: &Browser) {
     jury.sees(".board .waits", "?").await;
     jury.press("#reveal", " ").await;
     jury.sees("tr.marked:has(.first)", "Bo").await;
-    jury.press("#reveal", " ").await;
+    // The space bar goes on working after a click elsewhere.
+    jury.click(".board .rank").await;
+    jury.press("body", " ").await;
     jury.sees("#controls:not(:has(*))", "").await;
 }

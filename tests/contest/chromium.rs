@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::server::{PATIENCE, Server, between};
+use crate::server::{PASSWORD, PATIENCE, Server, between};
 
 const HOST: &str = "judge.test";
 
@@ -24,7 +24,12 @@ pub struct Driver {
 impl Driver {
     pub fn start() -> Self {
         let (mut command, profiles) = (Command::new("chromedriver"), tempfile::tempdir().unwrap());
-        command.arg("--port=0").env("TMPDIR", profiles.path()).stdout(Stdio::piped()).process_group(0);
+        command
+            .arg("--port=0")
+            .env("TMPDIR", profiles.path())
+            .env("TZ", "Asia/Tokyo")
+            .stdout(Stdio::piped())
+            .process_group(0);
         let mut process = command.spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
         let started = lines.find(|line| line.contains("successfully on port")).unwrap();
@@ -32,7 +37,7 @@ impl Driver {
         Self { process, url, _profiles: profiles }
     }
 
-    /// A browser with cookies of its own. No name but the contest's resolves in it.
+    /// A browser with cookies of its own, in another time zone than the server. No name but the contest's resolves in it.
     pub async fn browser(&self, server: &Server) -> Browser {
         let names = format!("--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND");
         let args = [
@@ -97,6 +102,39 @@ impl Browser {
         let attempt =
             async || self.client.find(Locator::Css(selector)).await.ok()?.send_keys(keys).await.ok();
         self.persist(selector, attempt).await;
+    }
+
+    /// Waits until a script's expression is true.
+    pub async fn finds(&self, expression: &str) {
+        let attempt = async || {
+            (self.client.execute(&format!("return {expression}"), Vec::new()).await.ok()? == true)
+                .then_some(())
+        };
+        self.persist(expression, attempt).await;
+    }
+
+    pub async fn double_click(&self, selector: &str) {
+        use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT as LEFT, MouseActions, PointerAction};
+        let element = self.client.wait().for_element(Locator::Css(selector)).await.unwrap();
+        let mut mouse = MouseActions::new("mouse".into()).then(PointerAction::MoveToElement {
+            element,
+            duration: None,
+            x: 0.0,
+            y: 0.0,
+        });
+        for _ in 0..2 {
+            mouse = mouse
+                .then(PointerAction::Down { button: LEFT })
+                .then(PointerAction::Up { button: LEFT })
+                .pause(Duration::from_millis(150));
+        }
+        self.client.perform_actions(mouse).await.unwrap();
+    }
+
+    pub async fn sign_in(&self, username: &str) {
+        use fantoccini::key::Key;
+        self.press("[name=username]", &format!("{username}{}{PASSWORD}{}", Key::Tab, Key::Enter)).await;
+        self.sees(".who", "Sign out").await;
     }
 
     /// Waits, without loading the page again, until an element holds the text.

@@ -60,6 +60,32 @@ pub fn plan(desk: &Desk, settings: &str) {
     );
 }
 
+/// Writes another contest's file beside the cup's, with the same accounts.
+pub fn other(desk: &Desk, id: &str, settings: &str) {
+    desk.write(
+        &format!("{id}.toml"),
+        format!("accounts = 'accounts.csv'\nlanguages = ['python']\n{settings}\n"),
+    );
+}
+
+/// Writes a problem that is solved like `sum`, and has other tests.
+pub fn sum_like(desk: &Desk, name: &str, title: &str) {
+    desk.write(&format!("{name}/problem.toml"), format!("title = '{title}'"));
+    let number: u32 = name.bytes().map(u32::from).sum();
+    desk.write(&format!("{name}/tests/secret/1.in"), format!("{number} 1\n"));
+    desk.write(&format!("{name}/tests/secret/1.ans"), format!("{}\n", number + 1));
+}
+
+/// The moment this many minutes from now, as a contest file takes it.
+pub fn in_minutes(minutes: i64) -> String {
+    (jiff::Timestamp::now() + jiff::SignedDuration::from_mins(minutes)).strftime("%FT%TZ").to_string()
+}
+
+/// Runs SQL on a stopped server's database, as to move stored times.
+pub fn edit_database(desk: &Desk, sql: &str) {
+    rusqlite::Connection::open(desk.path("minos-data/minos.db")).unwrap().execute_batch(sql).unwrap();
+}
+
 pub struct Server {
     pub process: Child,
     pub url: String,
@@ -76,6 +102,11 @@ impl Server {
         Self::spawn(desk.command(&SERVE).args(flags))
     }
 
+    /// Serves just these files.
+    pub fn serving(desk: &Desk, files: &[&str]) -> Self {
+        Self::spawn(desk.command(&["serve", "--listen", "127.0.0.1:0"]).args(files))
+    }
+
     pub fn spawn(command: &mut Command) -> Self {
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -87,7 +118,7 @@ impl Server {
     pub fn stranger(&self) -> Client {
         let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         let agent = config.timeout_global(Some(PATIENCE)).build().into();
-        Client { agent, url: self.url.clone(), headers: Vec::new(), csrf: String::new() }
+        Client { agent, url: self.url.clone(), headers: Vec::new(), csrf: String::new(), api: API.into() }
     }
 
     /// A client of the API alone.
@@ -126,12 +157,18 @@ pub struct Client {
     url: String,
     headers: Vec<(String, String)>,
     pub csrf: String,
+    api: String,
 }
 
 impl Client {
     pub fn with(mut self, header: &str, value: &str) -> Self {
         self.headers.push((header.into(), value.into()));
         self
+    }
+
+    /// The same client, for the API of another contest.
+    pub fn at(&self, contest: &str) -> Self {
+        Self { api: format!("/api/contests/{contest}"), ..self.clone() }
     }
 
     fn request(&self, method: &str, path: &str) -> request::Builder {
@@ -177,18 +214,23 @@ impl Client {
     }
 
     pub fn post_json(&self, endpoint: &str, object: &Value) -> Reply {
-        self.post_raw(&format!("{API}/{endpoint}"), "application/json", object.to_string().as_bytes())
+        self.post_raw(&format!("{}/{endpoint}", self.api), "application/json", object.to_string().as_bytes())
     }
 
     #[track_caller]
     pub fn api(&self, endpoint: &str) -> Value {
-        self.get(&format!("{API}/{endpoint}")).is(200).json()
+        self.get(&format!("{}/{endpoint}", self.api)).is(200).json()
     }
 
     /// Sends one file as DOMjudge's client does.
     pub fn try_upload(&self, problem: &str, name: &str, bytes: &[u8]) -> Result<Reply, ureq::Error> {
         let form = Form::new().text("problem", problem).part("code[]", Part::bytes(bytes).file_name(name));
-        self.try_form(&format!("{API}/submissions"), form)
+        self.try_form(&format!("{}/submissions", self.api), form)
+    }
+
+    pub fn post_file(&self, path: &str, fields: &[(&str, &str)], name: &str, bytes: &[u8]) -> Reply {
+        let form = fields.iter().fold(Form::new(), |form, (name, value)| form.text(name, value));
+        self.try_form(path, form.part("files", Part::bytes(bytes).file_name(name))).unwrap()
     }
 
     /// Submits Python, and returns the submission's id.

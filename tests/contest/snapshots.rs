@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use crate::common::SUM_PY;
-use crate::server::{SERVE, Server, WRONG_PY, cup, plan};
+use crate::server::{SERVE, Server, WRONG_PY, between, cup, plan};
 
 #[test]
 fn an_edit_counts_after_a_reload_and_voids_an_older_preview() {
@@ -19,7 +19,7 @@ fn an_edit_counts_after_a_reload_and_voids_an_older_preview() {
 }
 
 #[test]
-fn a_lost_cache_is_made_again_unless_the_problem_has_changed() {
+fn a_lost_cache_is_made_again_from_the_database() {
     let desk = cup("");
     plan(&desk, "problems = ['sum', 'jugs']");
     let server = Server::spawn(desk.command(&SERVE).env("MINOS_CACHE", desk.path("cache")));
@@ -30,8 +30,32 @@ fn a_lost_cache_is_made_again_unless_the_problem_has_changed() {
     ana.earns("B", WRONG_PY, "WA");
     desk.write("sum/tests/secret/1.ans", "43\n");
     std::fs::remove_dir_all(desk.path("cache")).unwrap();
-    let id = ana.submit("A", SUM_PY);
-    server.user("jury").wait_for(&format!("/submissions/{id}"), "edited since; reload it");
+    ana.earns("A", SUM_PY, "AC");
+}
+
+#[test]
+fn a_contest_outlives_its_folders_and_so_does_its_backup() {
+    let desk = cup("");
+    desk.write_all(&[
+        ("sum/problem.toml", "title = 'Sum'\n[programs]\nchecker = 'check.py'"),
+        ("sum/check.py", "import sys\nsys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)\n"),
+        ("sum/statement.md", "Add them. ![two numbers](two.svg)"),
+        ("sum/two.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
+        ("sum/.env", "a private note"),
+    ]);
+    let backup = Server::start(&desk).user("jury").get("/admin/backup.db").hides("a private note");
+    desk.write("copy/minos.db", backup.bytes);
+    std::fs::remove_dir_all(desk.path("sum")).unwrap();
+    for words in [&["cup.toml"][..], &["--data", "copy"]] {
+        let mut command = desk.command(&["serve", "--listen", "0"]);
+        let server = Server::spawn(command.args(words).env("MINOS_CACHE", desk.path("cache")));
+        let ana = server.user("ana");
+        let page = ana.get("/problems/sum").says("Add them.");
+        ana.get(&format!("/problems/sum/files/{}", between(&page.body, "/files/", "\""))).says("<svg");
+        ana.earns("A", SUM_PY, "AC");
+        ana.earns("A", WRONG_PY, "WA");
+        server.stranger().get("/register").is(303);
+    }
 }
 
 #[test]

@@ -123,11 +123,12 @@ fn next_weeks_contest_keeps_the_accounts_and_the_old_results() {
     let ana = server.user("ana");
     assert_eq!(ana.get("/api/contests/cup-2/submissions").json(), json!([]));
     ana.get("/scoreboard").says("Ana").hides("Bo<");
-    ana.get("/past").says("/past/cup");
+    ana.get("/past").says("/contests/cup/");
     ana.get("/past/cup").says("solved first");
     server.user("jury").get("/admin/results.csv?contest=cup").says("1,ana,Ana,1,");
 
     let jury = server.user("jury");
+    jury.post("/contests/cup/admin/end", &[]).is(303);
     let id = jury.get("/api/contests/cup-2/teams").json()[0]["id"].as_str().unwrap().to_owned();
     jury.post(&format!("/admin/accounts/{id}/disable"), &[]).is(303);
     jury.get("/scoreboard").hides("Ana");
@@ -163,8 +164,11 @@ fn a_flag_for_nats_is_refused_without_nats() {
 #[test]
 fn the_greeting_gives_the_clock_and_says_whether_the_data_is_new() {
     let desk = cup("start = 2020-01-08T15:00:00\nduration = '2h'");
-    let greeting = Server::start(&desk).greeting.clone();
-    assert!(greeting.contains("ENDED; ran from 8 Jan 2020, 15:00, until 8 Jan 2020, 17:00"), "{greeting}");
+    let greeting = Server::spawn(desk.command(&SERVE).env("TZ", "EST5")).greeting.clone();
+    assert!(
+        greeting.contains("ENDED; ran from 8 Jan 2020, 15:00 EST, until 8 Jan 2020, 17:00 EST"),
+        "{greeting}"
+    );
     assert!(greeting.contains("/minos-data (new)"), "{greeting}");
     assert!(!Server::start(&desk).greeting.contains("(new)"));
     desk.minos(&["serve", "jugs"]).exits(2).says(r#"problems = ["jugs"]"#);

@@ -312,6 +312,7 @@ impl Accounts {
 
     fn save(&self, database: &mut Database, mut accounts: Vec<Account>) -> Result<Vec<Account>> {
         self.check_room_for(accounts.iter().filter(|account| account.id == 0).count())?;
+        self.store.check_place()?;
         database.save_accounts(&mut accounts)?;
         let mut known = self.known.write();
         for account in &accounts {

@@ -112,6 +112,7 @@ async function setUpSolution(form) {
   const draft = drafts.load();
   if (draft && offered.includes(draft.language)) typedIn = draft.language;
   if (!hasFiles()) typedIn = language.value ||= typedIn;
+  const typedMeanwhile = code.value;
   code.value ||= draft?.code || (starters[typedIn] ?? "");
   if (input) input.value ||= draft?.input ?? "";
   if (input?.value) input.closest("details")?.toggleAttribute("open", true);
@@ -129,6 +130,7 @@ async function setUpSolution(form) {
   });
   help.textContent = "Tab indents. Esc and then Tab leaves the editor.";
   highlight();
+  if (typedMeanwhile) save();
   input?.addEventListener("input", save);
   language.addEventListener("change", () => {
     if (hasFiles()) return;
