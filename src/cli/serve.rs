@@ -175,6 +175,7 @@ fn clock(config: &Config) -> String {
         Phase::Waiting => format!("not started; runs {span}"),
         Phase::Running => format!("running {span}"),
         Phase::Frozen => format!("running {span}; the scoreboard is frozen"),
+        Phase::Ended if config.is_homework() => format!("past its deadline; set {span}"),
         Phase::Ended => format!("ENDED; ran {span}"),
     }
 }

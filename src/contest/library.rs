@@ -1,7 +1,7 @@
 //! The problems in the database. Each is kept as its folder, its tests as they are judged and its time
 //! limit, and is always judged from that copy.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -77,7 +77,7 @@ impl Library {
         self.store.write().add_manifest(&version, &manifest)?;
         let problem = snapshot.problem();
         // The cases of a suite have no data, so its snapshot stands for them.
-        let tests = manifest.tests.values().flatten().flatten();
+        let tests = BTreeSet::from_iter(manifest.tests.values()).into_iter().flatten().flatten();
         let fingerprint =
             if problem.kind.suite().is_some() { snapshot.name() } else { Key::new().with_all(tests).hex() };
         let data = ProblemData {

@@ -36,7 +36,17 @@ pub fn start(shared: &Arc<Site>) -> Result<()> {
         queue_unjudged(shared, &*shared.contests.get(id)?);
     }
     let site = Arc::clone(shared);
-    thread::spawn(move || site.languages.examine(&in_use(&site)));
+    thread::spawn(move || {
+        site.languages.examine(&in_use(&site));
+        // So that the first visitor waits for no checker to be built.
+        for column in
+            site.current().iter().flat_map(|it| it.config().columns.clone()).filter(|it| it.data.is_some())
+        {
+            if let Err(cause) = site.library.get(&column) {
+                tracing::warn!("problem {} cannot be opened: {cause:#}", column.id);
+            }
+        }
+    });
     let site = Arc::clone(shared);
     shared.machines.listen(move |change| {
         site.queue.wake();

@@ -40,11 +40,11 @@ pub fn policy_in_words(policy: &Policy) -> String {
     let rates = Vec::from_iter(
         rates.iter().filter(|(rate, _)| rate.0 > 0.0).map(|(rate, when)| format!("{}% {when}", rate.0)),
     );
-    let base = if policy.of == Base::Weight { "the problem's points" } else { "its score" };
+    let base = if policy.of == Base::Weight { "the problem's points" } else { "the score" };
     let most = policy.max.map(|max| format!(", but at most {}%", max.0)).unwrap_or_default();
     let mut words = match rates.is_empty() {
         true => "Late work is noted, and costs nothing.".to_owned(),
-        false => format!("Late work loses, of {base}, {}{most}.", rates.join(", and ")),
+        false => format!("Late work loses a part of {base}: {}{most}.", rates.join(", and ")),
     };
     words.extend(policy.grace.map(|grace| format!(" Up to {} late is on time.", roughly(grace.0))));
     words.extend(policy.cutoff.map(|cutoff| format!(" More than {} late earns nothing.", roughly(cutoff.0))));

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::shown::{self, Standing};
 use super::{Frame, go_within, grades, page};
-use crate::contest::scoreboard::points;
+use crate::contest::scoreboard::{Cell, points};
 use crate::contest::{Column, Millis, Round, Scoring, now, participation};
 use crate::web::failure::Reply;
 use crate::web::visitor::Visitor;
@@ -47,13 +47,8 @@ pub fn list(visitor: &Visitor) -> Reply {
     let rows = &replayed.as_ref().unwrap_or(&standings).rows;
     let entry = |(at, column)| Entry {
         column,
-        solvers: rows
-            .iter()
-            .filter(|row| {
-                row.cells.get(at).is_some_and(|cell: &crate::contest::scoreboard::Cell| cell.solved)
-            })
-            .count(),
-        standing: Standing::of(round, account, column),
+        solvers: rows.iter().filter(|row| row.cells.get(at).is_some_and(|cell: &Cell| cell.solved)).count(),
+        standing: Standing::new(round, account, column, replaying),
     };
     let mut announcements =
         round.clarifications.values().filter(|it| it.from.is_none() && it.reply_to.is_none());

@@ -36,7 +36,7 @@ pub fn archive(visitor: &Visitor) -> Reply {
                 own.get(&config.id).map(|round| Standing::of(round, account, column)).unwrap_or_default();
             let at = *places.entry((&column.id, &column.title)).or_insert(entries.len());
             match entries.get_mut(at) {
-                Some((.., newer)) if standing.is_solved() || newer.best().is_none() => *newer = standing,
+                Some((.., newer)) if standing.solved || newer.best().is_none() => *newer = standing,
                 Some(_) => {}
                 None => entries.push((config, column, standing)),
             }
@@ -65,7 +65,7 @@ pub fn of_student(visitor: &Visitor) -> Reply {
     }));
     let all = || contests.iter().flat_map(|(_, problems)| problems).map(|(_, standing)| standing);
     let (solved, tried) =
-        (all().filter(|it| it.is_solved()).count(), all().filter(|it| it.best().is_some()).count());
+        (all().filter(|it| it.solved).count(), all().filter(|it| it.best().is_some()).count());
     let frame = Frame::new(visitor, format!("Progress of {}", student.name));
     page(&OfStudent { frame, account: student.id, contests, solved, tried })
 }
@@ -94,9 +94,8 @@ pub fn of_class(visitor: &Visitor) -> Reply {
             row.extend(config.columns.iter().map(|column| Standing::of(&state.round, id, column)));
         }
     }
-    let counted = |(student, row): (Account, Vec<Standing>)| {
-        (student, row.iter().filter(|it| it.is_solved()).count(), row)
-    };
+    let counted =
+        |(student, row): (Account, Vec<Standing>)| (student, row.iter().filter(|it| it.solved).count(), row);
     let mut students = Vec::from_iter(students.into_values().map(counted));
     students.sort_by(|a, b| natural_order(&a.0.name.to_lowercase(), &b.0.name.to_lowercase()));
     page(&OfClass {

@@ -95,11 +95,17 @@ pub struct Standing {
     pub practice: Option<Badge>,
     /// The better of the two, in a few characters.
     pub brief: String,
+    /// At any time, and whatever lateness has cost.
+    pub solved: bool,
 }
 
 impl Standing {
     pub fn of(round: &Round, account: AccountId, column: &Column) -> Self {
-        let replays = round.running_replay(account).is_some();
+        Self::new(round, account, column, false)
+    }
+
+    /// With `replays`, only what was sent in the virtual contest shows.
+    pub fn new(round: &Round, account: AccountId, column: &Column, replays: bool) -> Self {
         let counts = |it: &Submitted| if replays { round.is_virtual(it) } else { round.counts(it) };
         let own = || round.sent_by(account).filter(|it| it.problem == column.id);
         if own().next().is_none() {
@@ -107,13 +113,14 @@ impl Standing {
         } else if round.is_homework() && round.takes_part(account) {
             let mark = round.mark(account, column);
             let class = class_of(mark.points() >= crate::problem::FULL_MARKS, mark.pending, mark.points());
+            let solved = own().filter_map(Submitted::outcome).any(|outcome| outcome.solved);
             let brief = if mark.pending > 0 { "?".into() } else { points(mark.points()) };
             let text = if mark.pending > 0 {
                 "Judging".into()
             } else {
                 format!("{brief} / {}", crate::problem::FULL_MARKS)
             };
-            return Self { counted: Some(Badge { class, text }), practice: None, brief };
+            return Self { counted: Some(Badge { class, text }), practice: None, brief, solved };
         }
         let badge = |cell: &Cell| {
             let text = match round.scoring {
@@ -146,15 +153,12 @@ impl Standing {
             counted: has_counted.then(|| badge(&counted)),
             practice: is_better.then(|| badge(&all)),
             brief,
+            solved: best.solved,
         }
     }
 
     pub fn best(&self) -> Option<&Badge> {
         self.practice.as_ref().or(self.counted.as_ref())
-    }
-
-    pub fn is_solved(&self) -> bool {
-        self.best().is_some_and(|badge| badge.class == "AC")
     }
 }
 
