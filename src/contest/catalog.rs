@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::{Mutex, RwLock};
@@ -15,7 +15,10 @@ use super::{
 };
 
 /// Contests that nobody is using leave memory once all together hold more records than this.
-const RECORDS_KEPT: usize = 40_000;
+const RECORDS_KEPT: usize = 25_000;
+/// However large they are, the last few stay, and so does a running one that was used this recently.
+const CONTESTS_KEPT: usize = 3;
+const IN_USE: Duration = Duration::from_secs(60);
 /// How long a contest stays the current one after its end, for the reveal.
 const CEREMONY: Millis = 60 * MINUTE;
 
@@ -59,21 +62,16 @@ impl Catalog {
         let rank = |it: &&Arc<Config>| {
             let (start, closes) = (it.schedule.start, it.closes());
             let is_event = closes.is_some() && !it.is_homework();
-            let stage = match closes.filter(|&closes| closes <= now) {
-                None if start > now => (3, start),
-                None if is_event => (0, -start),
-                None => (2, closes.unwrap_or(Millis::MAX)),
-                Some(closes) if is_event && now < closes + CEREMONY => (1, -closes),
-                Some(closes) => (4, -closes),
-            };
             let place = served.iter().position(|id| *id == it.id);
-            (
-                it.is_from_file() && place.is_none(),
-                stage.0,
-                place.filter(|_| stage.0 < 3).unwrap_or(usize::MAX),
-                stage.1,
-                -it.id,
-            )
+            let in_order = place.unwrap_or(usize::MAX);
+            let claim = match closes.filter(|&closes| closes <= now) {
+                None if start > now => (3, 0, start),
+                None if is_event => (0, in_order, -start),
+                None => (2, in_order, closes.unwrap_or(Millis::MAX)),
+                Some(closes) if is_event && now < closes + CEREMONY => (1, in_order, -closes),
+                Some(closes) => (4, 0, -closes),
+            };
+            (it.is_from_file() && place.is_none(), claim, -it.id)
         };
         self.configs.read().values().min_by_key(rank).map_or(0, |it| it.id)
     }
@@ -122,16 +120,14 @@ impl Catalog {
         let mut by_use = Vec::from_iter(self.loaded.lock().values().cloned());
         by_use.sort_by_key(|(_, used)| Reverse(*used));
         let mut records = 0;
-        for (contest, _) in by_use {
+        for (place, (contest, used)) in by_use.into_iter().enumerate() {
             let state = contest.state();
             records += state.round.submissions.len() + state.round.participants.len();
             drop(state);
+            let is_spare = place >= CONTESTS_KEPT && (contest.config().is_over() || used.elapsed() > IN_USE);
             let mut loaded = self.loaded.lock();
             // The map's and this loop's are the only two references to one that is idle.
-            if records > RECORDS_KEPT
-                && Arc::strong_count(&contest) == 2
-                && (contest.config().is_over() || records > 2 * RECORDS_KEPT)
-            {
+            if records > RECORDS_KEPT && is_spare && Arc::strong_count(&contest) == 2 {
                 loaded.remove(&contest.id);
             }
         }

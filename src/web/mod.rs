@@ -13,12 +13,14 @@ mod repeats;
 mod routes;
 mod visitor;
 
+use std::collections::HashMap;
 use std::net::{IpAddr, TcpListener};
 use std::ops::Deref;
 use std::sync::Arc;
 
 use anyhow::Result;
-use tokio::runtime::Builder;
+use parking_lot::Mutex;
+use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Semaphore;
 
@@ -39,6 +41,11 @@ struct Shared {
     live: Arc<live::Hub>,
     repeats: repeats::Repeats,
     hashing: Arc<Semaphore>,
+    /// Each address has only a few places in the line for hashing, so that a flood delays others little.
+    hashing_places: Mutex<HashMap<IpAddr, Arc<Semaphore>>>,
+    /// Contests are read one at a time, and all on one thread, so that each reuses the memory of the last.
+    loading: Semaphore,
+    loader: Handle,
     old_feeds: Arc<Semaphore>,
     /// Where other machines find this server, if that is known.
     room_address: Option<String>,
@@ -67,8 +74,15 @@ impl App {
     /// Does work that hashes a password, once its turn has come.
     async fn hashing<T: Send + 'static>(
         &self,
+        from: IpAddr,
         work: impl FnOnce(&Site) -> Result<T> + Send + 'static,
     ) -> Reply<T> {
+        let places = {
+            let mut all = self.hashing_places.lock();
+            all.retain(|_, places| Arc::strong_count(places) > 1);
+            Arc::clone(all.entry(from).or_insert_with(|| Semaphore::new(HASHES_AT_ONCE).into()))
+        };
+        let _place = places.acquire().await?;
         let turn = Arc::clone(&self.hashing).acquire_owned().await?;
         self.blocking(move |site| {
             let _turn = turn;
@@ -78,10 +92,12 @@ impl App {
     }
 
     async fn contest(&self, id: ContestId) -> Reply<Arc<Contest>> {
-        match self.site.contests.if_loaded(id) {
-            Some(contest) => Ok(contest),
-            None => self.blocking(move |site| site.contests.get(id)).await,
+        if let Some(contest) = self.site.contests.if_loaded(id) {
+            return Ok(contest);
         }
+        let _turn = self.loading.acquire().await?;
+        let site = Arc::clone(&self.site);
+        Ok(self.loader.spawn(async move { site.contests.get(id) }).await??)
     }
 }
 
@@ -93,17 +109,22 @@ pub fn serve(
     proxies: Vec<IpAddr>,
 ) -> Result<()> {
     let runtime = Builder::new_multi_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    let loader = Builder::new_multi_thread().worker_threads(1).build()?;
     let app = App(Arc::new(Shared {
         live: live::Hub::attached_to(&site),
         site,
         repeats: repeats::Repeats::new(),
         hashing: Semaphore::new(HASHES_AT_ONCE).into(),
+        hashing_places: Mutex::default(),
+        loading: Semaphore::new(1),
+        loader: loader.handle().clone(),
         old_feeds: Semaphore::new(OLD_FEEDS).into(),
         room_address,
         proxies,
     }));
     let served = runtime.block_on(run(app, listener));
     runtime.shutdown_background();
+    loader.shutdown_background();
     served
 }
 

@@ -54,7 +54,7 @@ fn post(handler: Handler) -> MethodRouter<App> {
 
 fn post_password(handler: Handler) -> MethodRouter<App> {
     routing::post(move |Extension(visitor): Extension<Visitor>| async move {
-        visitor.app.clone().hashing(move |_| Ok(handler(&visitor))).await?
+        visitor.app.clone().hashing(visitor.client.address, move |_| Ok(handler(&visitor))).await?
     })
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::common::{MINOS, SUM_PY, peak_kib_so_far, shared_cache};
-use crate::server::{API, PATIENCE, SERVE, Server, cup, edit_database};
+use crate::server::{API, PATIENCE, SERVE, Server, WRONG_PY, cup, edit_database};
 
 #[test]
 fn idle_and_half_sent_connections_make_room_and_are_closed() {
@@ -58,6 +58,36 @@ fn long_lists_are_never_whole_in_memory() {
         let all_kib = (8 * lists[0].bytes.len()) as u64 >> 10;
         assert!(after - before < all_kib / 2, "{} KiB more for lists of {all_kib} KiB", after - before);
     }
+}
+
+#[test]
+fn a_contest_that_has_left_memory_comes_back_as_it_was() {
+    let desk = cup("duration = '1h'");
+    let server = Server::start(&desk);
+    server.user("ana").earns("A", SUM_PY, "AC");
+    server.user("jury").post("/admin/end", &[]).is(303);
+    drop(server);
+    // Four more ended contests, which together are larger than what is kept.
+    edit_database(
+        &desk,
+        "INSERT INTO contests SELECT value, 'old' || value, name, scoring, schedule, problems, revealed, origin, rules
+             FROM json_each('[2, 3, 4, 5]'), contests;
+         WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 36000)
+         INSERT INTO submissions SELECT i, 3 + i % 3, account, 'gone', language, entry, time FROM n, submissions WHERE id = 1;
+         INSERT INTO attempts (submission, outcome) SELECT submissions.id, outcome FROM submissions, attempts WHERE submissions.id > 1",
+    );
+    let server = Server::serving(&desk, &[]);
+    let bo = server.user("bo").at("old2");
+    let id = bo.earns("A", SUM_PY, "AC");
+    let last_token =
+        || bo.get("/api/contests/old2/event-feed?stream=false").json_lines().pop().unwrap()["token"].take();
+    let before = last_token();
+    for contest in ["old3", "old4", "old5"] {
+        bo.at(contest).api("state");
+    }
+    assert_ne!(last_token(), before, "it was never read again");
+    assert_eq!(bo.verdict(&id), "AC");
+    bo.earns("A", WRONG_PY, "WA");
 }
 
 #[test]

@@ -139,6 +139,10 @@ fn a_virtual_contest_meets_the_teams_as_they_stood() {
     let official = server.stranger().api("scoreboard")["rows"].take();
     server.user("bo").post("/virtual", &[]).is(303);
     assert!(!row(&server, "Ana").contains("cell"));
+    // Her own replay hides her result from her list of problems, and not from the coach.
+    server.user("ana").post("/virtual", &[]).is(303);
+    server.user("ana").get("/").hides("Accepted");
+    server.user("jury").get("/admin/progress").says("✓");
 
     let server = later(server, 30);
     let bo = server.user("bo");
@@ -155,7 +159,7 @@ fn a_virtual_contest_meets_the_teams_as_they_stood() {
     bo.get("/scoreboard?virtual").says(">1</td><th class=\"team\" scope=\"row\">Bo (virtual)").says(">75<");
     bo.get(&wrong).says(">555<");
     assert_eq!(server.stranger().api("scoreboard")["rows"], official);
-    server.user("ana").get("/scoreboard?virtual").hides("(virtual)");
+    server.user("ana").get("/scoreboard?virtual").hides("Bo (virtual)");
 }
 
 #[test]

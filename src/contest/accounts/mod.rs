@@ -4,6 +4,7 @@ mod names;
 mod password;
 mod roster;
 mod sessions;
+mod slips;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::net::IpAddr;
@@ -14,11 +15,11 @@ use parking_lot::RwLock;
 
 use names::{checked_name, checked_username, fold, look};
 pub use sessions::{Client, SESSION_LIFE, Session};
+pub use slips::Slip;
 
 use super::limits::Throttle;
 use super::store::{Database, Store};
-use super::{Refusal, free_name, limits, slug};
-use crate::base::parallel::map_in_parallel;
+use super::{Refusal, limits};
 
 pub type AccountId = i64;
 
@@ -47,13 +48,6 @@ pub struct Account {
     pub(super) listed_password: Option<String>,
     pub(super) listed_name: Option<String>,
     pub(super) secret: String,
-}
-
-/// A new password, which is shown once and never stored.
-pub struct Slip {
-    pub name: String,
-    pub username: String,
-    pub password: String,
 }
 
 impl Account {
@@ -157,53 +151,6 @@ impl Accounts {
         self.authenticate(&username, password, client).map_err(|_| Refusal::Invalid(taken).into())
     }
 
-    pub(super) fn add_teams(&self, names: &str) -> Result<(Vec<Account>, Vec<Slip>)> {
-        let mut taken: HashSet<String> = self.known.read().ids.keys().cloned().collect();
-        let mut accounts = Vec::new();
-        for name in names.lines().filter(|name| !name.trim().is_empty()) {
-            let stem = slug(name);
-            let username = free_name(stem.trim_start_matches(['_', '-']), "team", |it| {
-                it == ADMIN || taken.contains(it)
-            });
-            taken.insert(username.clone());
-            self.check_room_for(accounts.len() + 1)?;
-            accounts.push(Account::new(username, checked_name(name, "")?, Role::Team));
-        }
-        Refusal::unless(!accounts.is_empty(), "the list is empty; write one name on each line")?;
-        self.check_names(&accounts)?;
-        self.issue_passwords(accounts)
-    }
-
-    /// Takes each account as the admin's page showed it. One whose password has changed since is refused,
-    /// so that sending a form again voids no slips.
-    pub fn reset_passwords(&self, chosen: &[(AccountId, Option<&str>)]) -> Result<Vec<Slip>> {
-        let mut accounts = BTreeMap::new();
-        for (account, mark) in chosen.iter().filter_map(|(id, mark)| Some((self.get(*id)?, mark))) {
-            let is_same = mark.is_none_or(|mark| mark == account.password_mark());
-            Refusal::unless(
-                is_same,
-                format!(
-                    "`{}` has a new password already; to replace it, open the accounts again",
-                    account.username
-                ),
-            )?;
-            accounts.insert(account.id, account);
-        }
-        Refusal::unless(!accounts.is_empty(), "no account is chosen; tick at least one")?;
-        Ok(self.issue_passwords(accounts.into_values().collect())?.1)
-    }
-
-    /// Gives `admin` a new password if asked to, or if no admin could sign in.
-    pub fn ensure_admin(&self, reset: bool) -> Result<Option<Slip>> {
-        let can_sign_in = |it: &Account| it.is_admin() && it.has_password() && !it.disabled;
-        if !reset && self.known.read().accounts.values().any(can_sign_in) {
-            return Ok(None);
-        }
-        let admin =
-            self.named(ADMIN).unwrap_or_else(|| Account::new(ADMIN.into(), "Admin".into(), Role::Admin));
-        Ok(self.issue_passwords(vec![admin])?.1.pop())
-    }
-
     /// Ends the account's sessions. Slow, as it hashes both passwords.
     pub fn change_password(
         &self,
@@ -265,27 +212,6 @@ impl Accounts {
         let mut database = self.store.write();
         let changed = change(self.get(id).ok_or(Refusal::Missing("account"))?)?;
         Ok(self.save(&mut database, vec![changed])?.remove(0))
-    }
-
-    fn issue_passwords(&self, accounts: Vec<Account>) -> Result<(Vec<Account>, Vec<Slip>)> {
-        let fresh = map_in_parallel(&accounts, HASHES_AT_ONCE, |_| -> Result<_> {
-            let password = password::generate()?;
-            Ok((password::hash(&password)?, password))
-        });
-        let mut database = self.store.write();
-        let (mut changed, mut slips) = (Vec::new(), Vec::new());
-        for (account, fresh) in accounts.into_iter().zip(fresh) {
-            // Hashing takes a while.
-            let is_unchanged = self.named(&account.username).map_or(account.id == 0, |now| now == account);
-            Refusal::unless(
-                is_unchanged,
-                format!("`{}` has just been changed; try again", account.username),
-            )?;
-            let (hash, password) = fresh?;
-            slips.push(Slip { name: account.name.clone(), username: account.username.clone(), password });
-            changed.push(Account { password: Some(hash), ..account });
-        }
-        Ok((self.save(&mut database, changed)?, slips))
     }
 
     /// Refuses a name that another account has, or another of these.

@@ -114,7 +114,9 @@ async fn account_of(app: &App, request: &Parts) -> Reply<Option<Account>> {
     if let Some(known) = app.site.accounts.recognise(&username, &password, &client)? {
         return Ok(Some(known));
     }
-    app.hashing(move |site| site.accounts.authenticate(&username, &password, &client)).await.map(Some)
+    app.hashing(client.address, move |site| site.accounts.authenticate(&username, &password, &client))
+        .await
+        .map(Some)
 }
 
 fn basic_credentials(header: &HeaderValue) -> Option<(String, String)> {

@@ -16,6 +16,7 @@ pub mod scoreboard;
 pub mod session;
 pub mod settings;
 mod shown;
+mod standing;
 pub mod submissions;
 pub mod times;
 

@@ -2,7 +2,8 @@
 
 use askama::Template;
 
-use super::shown::{self, Standing};
+use super::shown;
+use super::standing::Standing;
 use super::{Frame, go_within, grades, page};
 use crate::contest::scoreboard::{Cell, points};
 use crate::contest::{Column, Millis, Round, Scoring, now, participation};

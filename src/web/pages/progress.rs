@@ -6,7 +6,7 @@ use std::sync::Arc;
 use askama::Template;
 
 use super::paging::Paging;
-use super::shown::Standing;
+use super::standing::Standing;
 use super::{Frame, page};
 use crate::contest::{Account, AccountId, Column, Config, Round};
 use crate::files::natural_order;
