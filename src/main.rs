@@ -12,6 +12,7 @@ mod files;
 mod grammar;
 mod judge;
 mod language;
+mod late;
 mod problem;
 mod queue;
 mod report;

@@ -1,9 +1,9 @@
 //! Times, verdicts and test runs as pages word them.
 
-pub use crate::contest::date;
 use crate::contest::scoreboard::points;
-use crate::contest::{AttemptResult, Millis, Schedule, Scoring};
-use crate::judge::{Exhibit, TestResult, TestView};
+use crate::contest::{self, AttemptResult, Millis, Schedule, Scoring};
+use crate::files::text::visible;
+use crate::judge::{Evidence, Excerpt, Exhibit, TestResult, TestView};
 use crate::problem::Verdict;
 use crate::report::failure;
 
@@ -17,9 +17,36 @@ pub fn duration(length: Millis) -> String {
     }
 }
 
-/// The contest's own clock while that runs towards an end, and otherwise the date.
-pub fn when(schedule: &Schedule, time: Millis) -> String {
-    if schedule.end.is_some() && schedule.covers(time) { duration(time - schedule.start) } else { date(time) }
+/// HTML, which a script turns to the reader's zone.
+pub fn date(time: Millis) -> String {
+    format!("<time datetime=\"{}\">{}</time>", contest::timestamp(time), contest::date(time))
+}
+
+/// `2d 3h`.
+pub fn span(length: Millis) -> String {
+    humantime::format_duration(std::time::Duration::from_millis(length as u64)).to_string()
+}
+
+/// A message that was worded for the command line, in the words of the form.
+pub fn without_flags(message: &str) -> String {
+    const WORDS: [(&str, &str); 5] = [
+        ("choose one with --entry", "name one under Entry point"),
+        ("--entry ", "entry point "),
+        ("check --lang", "check the language"),
+        ("choose with --lang from", "choose the language from"),
+        ("--seed", "the seed"),
+    ];
+    WORDS.iter().fold(message.to_owned(), |message, (flag, words)| message.replace(flag, words))
+}
+
+/// As HTML: the contest's own clock while that runs towards an end, and otherwise the date.
+pub fn when(config: &contest::Config, time: Millis) -> String {
+    let schedule: Schedule = config.schedule;
+    if schedule.end.is_some() && !config.is_homework() && schedule.covers(time) {
+        duration(time - schedule.start)
+    } else {
+        date(time)
+    }
 }
 
 /// A message with a capital and a full stop, unless it starts with a name such as a file's.
@@ -69,6 +96,8 @@ pub struct Run {
     /// HTML; empty if there is nothing to tell.
     pub story: String,
     pub jury_message: String,
+    /// Titles and texts of what is too long for the story, as far as it was kept.
+    pub long_texts: Vec<(&'static str, String)>,
 }
 
 impl Run {
@@ -86,7 +115,17 @@ impl Run {
             result.evidence.is_some() || (result.verdict != Verdict::Ac && !result.message.is_empty());
         Self {
             story: if has_story { failure::html(result) } else { String::new() },
+            long_texts: result.evidence.as_deref().map(long_texts).unwrap_or_default(),
             ..Self::row(result, true)
+        }
+    }
+
+    /// For a problem whose data is not stored.
+    pub fn told_without_problem(result: TestView, is_exact: bool) -> Self {
+        if is_exact {
+            Self::told(&Exhibit::bare(TestResult::clone(&result)))
+        } else {
+            Self::untold(result, false)
         }
     }
 
@@ -108,6 +147,25 @@ impl Run {
             },
             story: String::new(),
             jury_message: result.jury_message.clone(),
+            long_texts: Vec::new(),
         }
     }
+}
+
+fn long_texts(evidence: &Evidence) -> Vec<(&'static str, String)> {
+    let whole = |it: &Excerpt| {
+        if it.complete { it.text.clone() } else { format!("{}\n(only the start was kept)", it.text) }
+    };
+    let texts = [
+        ("All of your output", whole(&evidence.output)),
+        ("All of the expected output", whole(&evidence.expected)),
+        ("All of the conversation", evidence.transcript.clone()),
+        ("All of standard error", evidence.stderr.clone()),
+        ("All of the trace", evidence.trace.clone().unwrap_or_default()),
+    ];
+    texts
+        .into_iter()
+        .filter(|(_, text)| failure::cuts(text))
+        .map(|(title, text)| (title, visible(&text)))
+        .collect()
 }
