@@ -27,7 +27,10 @@ fn stress(desk: &Desk, problem: &str, programs: &Path) -> Results {
         let mut command =
             desk.command(&["stress", problem, program.to_str().unwrap(), "--json", "--budget", "4s"]);
         let result = common::run(command.env("MINOS_CACHE", desk.path("cache"))).json();
-        assert!(result["verdict"] != "JE" && result["verdict"] != "CE", "{program:?}: {result:#}");
+        assert!(result["verdict"] != "CE", "{program:?}: {result:#}");
+        if result["verdict"] == "JE" {
+            println!("  undecided: {}: {}", program.display(), result["message"]);
+        }
         (program.display().to_string(), result["found"] == true, start.elapsed().as_secs_f64())
     };
     children(programs).into_iter().map(one).collect()

@@ -74,7 +74,8 @@ impl ContestProblem {
     /// Whether there is anything to download beside the samples.
     pub fn has_handouts(&self) -> bool {
         let problem = self.problem();
-        !problem.attachments.is_empty() || matches!(problem.kind, problem::Kind::Outputs { .. })
+        !problem.attachments.is_empty()
+            || matches!(problem.kind, problem::Kind::Outputs { .. } | problem::Kind::Functions)
     }
 
     /// Whether a trial run can do without the problem's own programs.

@@ -60,9 +60,10 @@ fn collect<'a>(
     sites.push(Site { path: path.clone(), of, value, least: low.ceiling(), simplest });
     known[of.slot] = value.measure();
     if let Form::Optional(inner) = &of.form {
-        return (*value != Value::Null)
-            .then(|| collect(shape, inner, value, path, known, sites))
-            .unwrap_or_default();
+        if *value != Value::Null {
+            collect(shape, inner, value, path, known, sites);
+        }
+        return;
     }
     for (index, item) in value.items().iter().enumerate() {
         // The values after a long list are still reached.

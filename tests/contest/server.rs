@@ -76,6 +76,17 @@ pub fn sum_like(desk: &Desk, name: &str, title: &str) {
     desk.write(&format!("{name}/tests/secret/1.ans"), format!("{}\n", number + 1));
 }
 
+/// Writes the function task `twice`.
+pub fn twice(desk: &Desk) {
+    let spec = "title = 'Twice'\n[functions.twice]\nparameters = ['n: int 1..99']\nreturns = 'int'\n\
+        [programs]\nsolver = 'solve.py'\n[[groups]]\nname = 'all'\ngenerate = 3\n";
+    desk.write_all(&[
+        ("twice/problem.toml", spec),
+        ("twice/solve.py", "def twice(n): return 2 * n\n"),
+        ("twice/statement.md", "Double it."),
+    ]);
+}
+
 /// The moment this many minutes from now, as a contest file takes it.
 pub fn in_minutes(minutes: i64) -> String {
     (jiff::Timestamp::now() + jiff::SignedDuration::from_mins(minutes)).strftime("%FT%TZ").to_string()

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Read};
 
 use crate::common::SUM_PY;
-use crate::server::{SERVE, Server, WRONG_PY, between, cup, plan};
+use crate::server::{SERVE, Server, WRONG_PY, between, cup, plan, twice};
 
 #[test]
 fn an_edit_counts_after_a_reload_and_voids_an_older_preview() {
@@ -55,6 +55,32 @@ fn a_contest_outlives_its_folders_and_so_does_its_backup() {
         ana.earns("A", SUM_PY, "AC");
         ana.earns("A", WRONG_PY, "WA");
         server.stranger().get("/register").is(303);
+    }
+}
+
+#[test]
+fn a_function_task_has_its_starters_and_limits_and_takes_pasted_code() {
+    let desk = cup("");
+    twice(&desk);
+    plan(&desk, "problems = ['twice']");
+    drop(Server::start(&desk));
+    std::fs::remove_dir_all(desk.path("twice")).unwrap();
+    let server = Server::start(&desk);
+    let ana = server.user("ana");
+    ana.get("/problems/twice").says("def twice(n: int)").says("99").says("attachments.zip");
+    ana.get("/problems/twice/attachments.zip").says("starter/solution.py");
+    for (language, program, code) in [
+        ("python", "python3", "def twice(n): return n + n"),
+        ("c", "gcc", "int twice(int n) { return n + n; }"),
+        ("java", "javac", "public class Solution { public static int twice(int n) { return n + n; } }"),
+        ("go", "go", "package main\nfunc twice(n int) int { return n + n }"),
+        ("rust", "rustc", "fn twice(n: i32) -> i32 { n + n }"),
+    ] {
+        if crate::common::lacks(program) {
+            continue;
+        }
+        let sent = ana.post("/problems/twice/submit", &[("language", language), ("code", code)]).is(303);
+        assert_eq!(ana.verdict(sent.header("location").rsplit('/').next().unwrap()), "AC", "{language}");
     }
 }
 

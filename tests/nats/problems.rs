@@ -194,7 +194,7 @@ fn a_refusal_comes_back_as_such_and_a_large_result_comes_back_whole() {
 }
 
 #[test]
-fn a_suite_and_an_output_only_task_run_on_a_worker() {
+fn a_suite_a_function_and_an_output_only_task_run_on_a_worker() {
     if lacks_tools() {
         return;
     }
@@ -202,12 +202,15 @@ fn a_suite_and_an_output_only_task_run_on_a_worker() {
     for kind in ["unittest", "outputs"] {
         desk.minos(&["new", kind, "--kind", kind]).exits(0);
     }
-    plan(&desk, "problems = ['unittest', 'outputs']\nscoring = 'ioi'");
+    crate::server::twice(&desk);
+    plan(&desk, "problems = ['unittest', 'outputs', 'twice']\nscoring = 'ioi'");
     let nats = Nats::start(&desk);
     let _worker = nats.worker(&desk, "far", 1);
     let server = Server::spawn(&mut nats.serve_command(&desk, 0));
     let (ana, jury) = (server.user("ana"), server.user("jury"));
     assert_eq!(judged(&ana, &jury, "A", "def add(a, b): return abs(a) + b")["score"], 70);
+    ana.earns("C", "def twice(n): return n + n", "AC");
+    ana.earns("C", "def twice(n): return n * n", "WA");
     let sent = ana.try_upload("outputs", "small.out", b"42").unwrap();
     let id = sent.header("location").rsplit('/').next().unwrap().to_owned();
     assert_eq!(jury.verdict(&id), "WA");

@@ -109,9 +109,9 @@ pub fn show(visitor: &Visitor) -> Reply {
     Ok(([(header::CONTENT_SECURITY_POLICY, policy)], statement).into_response())
 }
 
-/// The code that the editor begins with, by language. No kind of problem has any.
-fn starters(_problem: &ContestProblem) -> BTreeMap<String, String> {
-    BTreeMap::new()
+/// The code that the editor begins with, by language.
+fn starters(problem: &ContestProblem) -> BTreeMap<String, String> {
+    problem.snapshot.programs.starters().into_iter().map(|it| (it.language, it.text)).collect()
 }
 
 fn notice(round: &Round, account: AccountId) -> Option<&'static str> {
