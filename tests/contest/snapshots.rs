@@ -63,6 +63,7 @@ fn a_function_task_has_its_starters_and_limits_and_takes_pasted_code() {
     let desk = cup("");
     twice(&desk);
     plan(&desk, "problems = ['twice']");
+    desk.write("cup.toml", desk.read("cup.toml").replace("languages = ['python']", ""));
     drop(Server::start(&desk));
     std::fs::remove_dir_all(desk.path("twice")).unwrap();
     let server = Server::start(&desk);

@@ -101,6 +101,8 @@ impl Pair<'_> {
         let (programs, Some(validator)) = (&self.subject.snapshot.source, self.validator) else {
             return Ok(None);
         };
+        // A program does not see a group's `values`, so it is held to the whole problem's bounds.
+        let test = &Test { narrowing: Default::default(), ..test.clone() };
         Ok(
             match (
                 programs.maker().validate(test, input)?,
