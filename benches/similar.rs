@@ -166,14 +166,15 @@ fn rank_course(folder: &Path, peer: &[String]) {
     }
 }
 
-/// Of equal scores, the copies come last. A copy that is not listed counts as never found.
+/// Equal scores come in an order that knows nothing of the labels. A copy that is not listed counts as never found.
 fn average_precision(report: &serde_json::Value, copies: &HashSet<BTreeSet<String>>) -> f64 {
     let scored = |pair: &serde_json::Value| {
         let names = BTreeSet::from(["a", "b"].map(|side| pair[side].as_str().unwrap().to_owned()));
-        (pair["score"].as_f64().unwrap_or(0.0), copies.contains(&names))
+        let lot = *blake3::hash(format!("{names:?}").as_bytes()).as_bytes();
+        (pair["score"].as_f64().unwrap_or(0.0), copies.contains(&names), lot)
     };
     let mut ranked = Vec::from_iter(report["pairs"].as_array().unwrap().iter().map(scored));
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.2.cmp(&other.2)));
     let places = (1..).zip(&ranked).filter(|(_, pair)| pair.1).map(|(place, _)| f64::from(place));
     (1..).zip(places).map(|(found, place)| f64::from(found) / place).sum::<f64>() / copies.len() as f64
 }
