@@ -59,7 +59,10 @@ impl ContestProblem {
     }
 
     pub fn allows(&self, language: &Language) -> bool {
+        let can_be_called =
+            || self.snapshot.programs.function_languages().iter().any(|it| it.id == language.id);
         self.problem().languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
+            && (self.problem().functions().is_empty() || can_be_called())
     }
 
     /// The tests of a trial run: the samples, or a suite's public cases.

@@ -68,7 +68,7 @@ fn a_function_task_has_its_starters_and_limits_and_takes_pasted_code() {
     std::fs::remove_dir_all(desk.path("twice")).unwrap();
     let server = Server::start(&desk);
     let ana = server.user("ana");
-    ana.get("/problems/twice").says("def twice(n: int)").says("99").says("attachments.zip");
+    ana.get("/problems/twice").says("def twice(n: int)").says("99").says("attachments.zip").hides("Kotlin");
     ana.get("/problems/twice/attachments.zip").says("starter/solution.py");
     for (language, program, code) in [
         ("python", "python3", "def twice(n): return n + n"),
