@@ -9,6 +9,7 @@ use super::{Column, Refusal, limits, slug};
 use crate::files::cache::{Entry, Key};
 use crate::judge::{Sample, Snapshot};
 use crate::language::Language;
+use crate::language::caller::Target;
 use crate::problem::{self, Problem, Statement, StatementFormat};
 use crate::report::statement;
 
@@ -59,10 +60,9 @@ impl ContestProblem {
     }
 
     pub fn allows(&self, language: &Language) -> bool {
-        let can_be_called =
-            || self.snapshot.programs.function_languages().iter().any(|it| it.id == language.id);
+        let functions = self.problem().functions();
         self.problem().languages.as_ref().is_none_or(|allowed| allowed.contains(&language.id))
-            && (self.problem().functions().is_empty() || can_be_called())
+            && (functions.is_empty() || Target::of(language, functions).is_some())
     }
 
     /// The tests of a trial run: the samples, or a suite's public cases.

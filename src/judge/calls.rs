@@ -24,7 +24,7 @@ pub type Answer = std::result::Result<String, (Verdict, String, String)>;
 
 impl Programs {
     /// The languages that a function task takes.
-    pub fn function_languages(&self) -> Vec<&Language> {
+    pub(super) fn function_languages(&self) -> Vec<&Language> {
         function_languages(self.judge.languages(), &self.problem)
     }
 
