@@ -1,4 +1,4 @@
-//! Minos beside its baselines: `cargo bench --bench speed [-- PART...]`. `docs/performance.md` has the results.
+//! Minos beside its baselines: `cargo bench --bench speed [-- PART...]`. `docs/reference/performance.md` has the results.
 
 mod accuracy;
 mod checker;

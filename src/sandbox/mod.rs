@@ -1,4 +1,4 @@
-//! Runs one command under limits. `docs/sandbox.md` states what is promised, and how.
+//! Runs one command under limits. `docs/reference/sandbox.md` states what is promised, and how.
 //!
 //! The judge never starts a program itself. It hands each job to a helper: this same binary,
 //! started again, which has set up a level of isolation once and then serves run after run.

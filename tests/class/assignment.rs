@@ -107,7 +107,8 @@ fn slips_in_the_file_are_named() {
 
 #[test]
 fn the_documented_example_is_accepted() {
-    let page = std::fs::read_to_string(crate::common::repository().join("docs/assignment-file.md")).unwrap();
+    let page = std::fs::read_to_string(crate::common::repository().join("docs/reference/assignment-file.md"))
+        .unwrap();
     let desk = Desk::with_halves();
     desk.write("hw.toml", page.split("```").nth(1).unwrap().trim_start_matches("toml"));
     desk.write_all(&[

@@ -20,21 +20,21 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md", ["rustc", "python3"], checkout;
-    problem_format: "docs/problem-format.md", ["python3"], checkout;
-    stress: "docs/stress.md", ["python3"], checkout;
-    tasks: "docs/tasks.md", ["gcc", "python3"], |_, _| ();
-    describing: "docs/describing.md", ["python3"], |_, _| ();
-functions: "docs/functions.md", ["python3"], |_, _| ();
-marking: "docs/marking.md", ["python3"], teacher;
-suites: "docs/suites.md", ["python3"], |_, _| ();
-    setting: "docs/setting.md", ["rustc", "python3"], |_, _| ();
-    verify: "docs/verify.md", ["g++", "python3"], setter_in_a_hurry;
-    exporting: "docs/exporting.md", ["g++", "python3"], setter_in_a_hurry;
-    grading: "docs/grading.md", ["python3"], teacher;
-    similar: "docs/similar.md", [], teacher;
-    contest: "docs/contest.md", ["python3"], coach;
-    contest_api: "docs/contest-api.md", ["curl", "python3"], coach;
-    workers: "docs/workers.md", ["nats-server", "python3"], |terminal, heading| {
+    problem_format: "docs/reference/problem-format.md", ["python3"], checkout;
+    stress: "docs/guides/stress.md", ["python3"], checkout;
+    tasks: "docs/guides/tasks.md", ["gcc", "python3"], |_, _| ();
+    describing: "docs/guides/describing.md", ["python3"], |_, _| ();
+    functions: "docs/guides/functions.md", ["python3"], |_, _| ();
+    marking: "docs/guides/marking.md", ["python3"], teacher;
+    suites: "docs/guides/suites.md", ["python3"], |_, _| ();
+    setting: "docs/guides/setting.md", ["rustc", "python3"], |_, _| ();
+    accuracy: "docs/reference/accuracy.md", ["g++", "python3"], setter_in_a_hurry;
+    exporting: "docs/guides/exporting.md", ["g++", "python3"], setter_in_a_hurry;
+    grading: "docs/guides/grading.md", ["python3"], teacher;
+    similar: "docs/guides/similar.md", [], teacher;
+    contest: "docs/guides/contest.md", ["python3"], coach;
+    contest_api: "docs/reference/contest-api.md", ["curl", "python3"], coach;
+    workers: "docs/guides/workers.md", ["nats-server", "python3"], |terminal, heading| {
         teacher(terminal, heading);
         terminal.desk.write("contest.toml", "problems = ['my-problem']");
     };

@@ -40,8 +40,11 @@ pub struct Section {
 
 /// The README and every page in `docs/`, as paths in the repository.
 pub fn all() -> Vec<String> {
-    let names = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
-    let pages = names.map(|name| format!("docs/{}", name.display())).filter(|name| name.ends_with(".md"));
+    let pages_in = |folder: &'static str| {
+        let names = fs::read_dir(repository().join(folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        names.map(move |name| format!("{folder}/{}", name.display())).filter(|name| name.ends_with(".md"))
+    };
+    let pages = ["docs", "docs/guides", "docs/reference"].into_iter().flat_map(pages_in);
     pages.chain(["README.md".to_owned()]).collect()
 }
 

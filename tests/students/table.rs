@@ -6,7 +6,7 @@ use crate::teacher::{CPP, Teacher};
 #[test]
 fn the_documented_example_adds_a_language() {
     needs!("perl");
-    let page = include_str!("../../docs/languages.md");
+    let page = include_str!("../../docs/reference/languages.md");
     let example = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let teacher = Teacher::new().with_languages(example);
     teacher.judge("sum.pl", "my ($a, $b) = split ' ', <STDIN>; print $a + $b;").accepted();
