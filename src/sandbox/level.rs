@@ -5,6 +5,9 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+/// Linux allows one seccomp listener among a process and its ancestors, and both real levels need it.
+pub(super) const LISTENER_TAKEN: &str = "another program already holds this process's seccomp listener";
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
@@ -21,9 +24,14 @@ impl Isolation {
         Self::ALL.into_iter().find(|level| level.to_string() == name)
     }
 
-    fn remedy(self) -> &'static str {
+    fn remedy(self, cause: &str) -> &'static str {
         match self {
             _ if !cfg!(target_os = "linux") => "run Minos on Linux, or in a Linux container",
+            _ if cause.contains(LISTENER_TAKEN) => {
+                "WSL2's mirrored networking takes the listener: set `networkingMode=nat` under `[wsl2]` in \
+                 %UserProfile%\\.wslconfig, then run `wsl --shutdown` in Windows. Elsewhere, start Minos \
+                 outside the container or sandbox that intercepts system calls"
+            }
             Self::Namespaces => {
                 "use Linux 5.12 or later and allow user namespaces. On Ubuntu 24.04: `sudo sysctl \
                  kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere, see that `sysctl \
@@ -96,11 +104,12 @@ pub struct LevelReport {
 impl LevelReport {
     pub(super) fn new(isolation: Isolation, failure: Option<anyhow::Error>) -> LevelReport {
         let weaknesses = isolation.weaknesses().iter();
+        let cause = failure.map(|error| format!("{error:#}"));
         LevelReport {
             isolation,
-            works: failure.is_none(),
-            remedy: failure.is_some().then(|| isolation.remedy().to_owned()),
-            cause: failure.map(|error| format!("{error:#}")),
+            works: cause.is_none(),
+            remedy: cause.as_deref().map(|cause| isolation.remedy(cause).to_owned()),
+            cause,
             weaknesses: weaknesses.map(ToString::to_string).collect(),
         }
     }

@@ -1,10 +1,12 @@
 //! Promise 11: a failure of the sandbox is the judge's, and it is never left off silently.
 
 use std::fs;
+use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::arena::{eventually, sandboxed, with_namespaces};
+use crate::common::{MINOS, repository, run};
 use crate::lifetime::{PATIENCE, named, unique_name};
 
 fn parent_of(process: Pid) -> Pid {
@@ -78,5 +80,19 @@ fn a_full_disk_is_je_and_says_so() {
         let text = judgement.to_string();
         assert_eq!(judgement["verdict"], "JE", "{level}, {folder}: {text}");
         assert!(text.contains("disk is full") || text.contains("No space left"), "{text}");
+    }
+}
+
+#[test]
+fn doctor_names_the_remedy_where_a_seccomp_listener_is_in_place() {
+    let Some(arena) = with_namespaces() else { return };
+    let (source, listener) = (repository().join("tests/sandbox/listener.c"), arena.path("listener"));
+    run(Command::new("gcc").args(["-Wall", "-Wextra", "-Werror", "-o"]).args([&listener, &source])).exits(0);
+    let mut doctor = Command::new(listener);
+    doctor.args([MINOS, "doctor", "--json"]).env("PATH", "/nowhere").env("MINOS_CACHE", arena.path("cache"));
+    let report = run(&mut doctor).exits(1).json();
+    for level in &report["levels"].as_array().unwrap()[..2] {
+        assert!(level["cause"].as_str().unwrap().contains("already holds"), "{level}");
+        assert!(level["remedy"].as_str().unwrap().contains("`networkingMode=nat`"), "{level}");
     }
 }

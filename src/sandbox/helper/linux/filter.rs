@@ -9,13 +9,14 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use libc::*;
 
 use super::bpf::Action::{Allow, Ask, Fail, Pretend};
 use super::bpf::{ARCHITECTURE, BpfProgram, Test};
 use super::checked;
 use crate::sandbox::Isolation;
+use crate::sandbox::level::LISTENER_TAKEN;
 
 /// Calls that newer processors have only in a more general form.
 macro_rules! with_legacy {
@@ -72,8 +73,10 @@ impl Filter {
         refuse_exotic(&mut program);
         // Every call from Linux 5.1 on is unknown unless allowed above, and so is every x32 call.
         // That covers io_uring, pidfds and `clone3`; runtimes all fall back to older calls.
-        let listener = load(&mut program.finish(SYS_pidfd_send_signal))?;
-        Ok(Filter { listener, pass })
+        match load(&mut program.finish(SYS_pidfd_send_signal)) {
+            Err(error) if error.raw_os_error() == Some(EBUSY) => bail!(LISTENER_TAKEN),
+            listener => Ok(Filter { listener: listener?, pass }),
+        }
     }
 }
 
