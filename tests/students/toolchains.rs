@@ -2,9 +2,11 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 
 use serde_json::Value;
 
+use crate::common::run;
 use crate::needs;
 use crate::teacher::{CPP, PYTHON, Teacher};
 
@@ -47,7 +49,7 @@ fn teacher_with_shim() -> Teacher {
     let teacher = Teacher::new();
     for (version, sign) in [("plus", 1), ("minus", -1)] {
         let folder = teacher.path(&format!("home/.pyenv/versions/{version}"));
-        let mut make = std::process::Command::new("/usr/bin/python3");
+        let mut make = Command::new("/usr/bin/python3");
         assert!(
             make.args(["-m", "venv", "--copies", "--without-pip"]).arg(&folder).status().unwrap().success()
         );
@@ -114,4 +116,42 @@ fn doctor_fails_for_a_toolchain_that_is_there_but_broken() {
     let table = "[languages.python]\nruntime = '/usr/bin/python3'\nself_test = 'print(41)'";
     let teacher = Teacher::new().with_variable("PATH", "/nowhere").with_languages(table);
     teacher.minos(&["doctor"]).exits(1).says("printed \"41\\n\"");
+}
+
+/// A teacher whose first `PATH` entry is laid out as an environment of conda's, and is not activated.
+fn teacher_with_conda() -> Teacher {
+    let teacher = Teacher::new();
+    let path = format!("{}:{}", teacher.path("conda/bin").display(), std::env::var("PATH").unwrap());
+    teacher.with_variable("PATH", path).with_variable("CONDA_PREFIX", "")
+}
+
+#[test]
+fn condas_node_may_read_its_openssl_settings_and_nothing_beside_them() {
+    needs!("node");
+    let teacher = teacher_with_conda().with_variable("MINOS_ISOLATION", "landlock");
+    let node = run(Command::new("node").args(["-p", "process.execPath"])).stdout;
+    fs::create_dir_all(teacher.path("conda/bin")).unwrap();
+    run(Command::new("cp").arg(node.trim()).arg(teacher.path("conda/bin"))).exits(0);
+    for (name, verdict) in [("conda/ssl/openssl.cnf", "AC"), ("conda/ssl/key.pem", "RTE")] {
+        teacher.write(name, "42");
+        let source = format!("console.log(require('fs').readFileSync({:?}, 'utf8'))", teacher.path(name));
+        teacher.judge("a.js", source).verdict(verdict);
+    }
+}
+
+#[test]
+fn condas_kotlinc_is_found_behind_its_wrapper() {
+    needs!("javac");
+    let teacher = teacher_with_conda();
+    write_script(&teacher, "conda/bin/kotlinc", r#"exec ${CONDA_PREFIX}/libexec/kotlin/bin/kotlinc "$@""#);
+    write_script(&teacher, "conda/libexec/kotlin/bin/kotlinc", "echo info: kotlinc-jvm 2.3.0");
+    let path = format!("{}:{}", teacher.path("conda/bin").display(), teacher.path("jdk").display());
+    let java = run(Command::new("sh").args(["-c", "command -v java"])).stdout;
+    fs::create_dir(teacher.path("jdk")).unwrap();
+    std::os::unix::fs::symlink(java.trim(), teacher.path("jdk/java")).unwrap();
+    let real = teacher.path("conda/libexec/kotlin/bin/kotlinc").canonicalize().unwrap();
+    let report = doctor(&teacher.with_variable("PATH", path));
+    let kotlin = report["languages"].as_array().unwrap().iter().find(|it| it["id"] == "kotlin").unwrap();
+    assert_eq!(kotlin["path"], real.to_str().unwrap(), "{kotlin}");
+    assert_eq!(kotlin["version"], "kotlinc-jvm 2.3.0");
 }

@@ -15,7 +15,8 @@ pub const TOOLS: &str = include_str!("tools.toml");
 pub const LOCATE_PYTHON: &str = include_str!("../python/locate.py");
 
 /// Never the whole installation: that may be `/usr/local` or a home folder, with anything in it.
-const USUAL_PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
+/// conda's OpenSSL has its settings there too, and Node does not start if they cannot be read.
+const USUAL_PARTS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "ssl/openssl.cnf"];
 const USUAL_SELECTORS: [&str; 2] = ["$HOME/.tool-versions", "$HOME/.config/mise/config.toml"];
 
 /// A tool that is there but does not answer, such as a shim with no version behind it.
@@ -31,6 +32,7 @@ struct Habits {
     locate: Vec<String>,
     after: String,
     join: Option<String>,
+    wrapped: Option<String>,
     lists_packages: bool,
     needs_linker: bool,
     version: Option<String>,
@@ -85,7 +87,8 @@ pub fn examine(found: &Path) -> Result<Tool> {
 /// The real program, and the folders for its packages.
 fn locate(found: &Path, habits: &Habits) -> Result<(PathBuf, Vec<PathBuf>)> {
     if habits.locate.is_empty() {
-        return Ok((found.to_owned(), Vec::new()));
+        let wrapped = |path: &String| found.canonicalize().ok()?.with_file_name(path).canonicalize().ok();
+        return Ok((habits.wrapped.as_ref().and_then(wrapped).unwrap_or(found.to_owned()), Vec::new()));
     }
     let arguments = habits.locate.iter().map(|word| if word == "{locate.py}" { LOCATE_PYTHON } else { word });
     let [output, errors] = ask(found, arguments)?.map_err(Broken)?;
