@@ -21,11 +21,16 @@ struct Declarations {
     package: String,
     types: Vec<String>,
     public: Option<String>,
+    /// A compact source of Java 25 is the body of a class that is named after the file.
+    is_compact: bool,
 }
 
 impl Declarations {
     fn of(source: &Text) -> Self {
         let tokens = lexer::outermost(&source.code);
+        if lexer::has_sequence(&tokens, &["void", "main", "("]) {
+            return Self { is_compact: true, ..Self::default() };
+        }
         let (mut found, mut is_public) = (Self::default(), false);
         for (index, pair) in tokens.windows(2).enumerate() {
             match pair[0] {
@@ -69,6 +74,10 @@ pub fn arrange_java(draft: &mut Draft) -> Result<(), Fault> {
         source.code.split_whitespace().collect::<String>().matches("Scanner(System.in").count()
     });
     draft.program.has_two_scanners = scanners.sum::<usize>() > 1;
+    let mut taken = HashSet::new();
+    if declared.iter().any(|file| file.is_compact) {
+        taken.extend(draft.sources.iter().flat_map(|source| lexer::tokens(&source.code)).map(str::to_owned));
+    }
     for (index, source) in draft.sources.iter_mut().enumerate() {
         let is_test = source.code.contains("org.junit") && Some(index) != draft.entry;
         source.is_unit &= !is_test && source.stem() != "module-info";
@@ -79,13 +88,27 @@ pub fn arrange_java(draft: &mut Draft) -> Result<(), Fault> {
             // A folder of its own, since another file may have that name.
             source.name = format!("minos.renamed/{index}/{class}.java");
         } else if declared[index].public.is_none() && source.is_unit {
-            let plain = super::names::plain(source.stem(), &['_']);
+            let mut plain = super::names::plain(source.stem(), &['_']);
+            if declared[index].is_compact {
+                plain = free_class_name(plain, &mut taken);
+            }
             if plain != source.stem() {
                 source.name = format!("minos.renamed/{index}/{plain}.java");
             }
         }
     }
     Ok(())
+}
+
+/// A name that is no keyword, and hides no type or package that the program uses.
+fn free_class_name(stem: String, taken: &mut HashSet<String>) -> String {
+    // Keywords are in lower case. A class file's name also has to hold the names of inner classes.
+    let is_usable = stem.starts_with(|first: char| first.is_ascii_uppercase()) && stem.len() < 100;
+    let mut name = if is_usable { stem } else { "Main".into() };
+    while !taken.insert(name.clone()) {
+        name.push('_');
+    }
+    name
 }
 
 /// Keeps the entry and the files whose types it names, directly or not, as `javac Main.java` does.

@@ -37,6 +37,24 @@ fn extensions_are_seen_through() {
 }
 
 #[test]
+fn a_compact_java_source_is_built_under_a_name_that_its_class_can_have() {
+    let compact = "public void main() { IO.println(new Scanner(System.in).next()); }\nrecord Pair(int a) {}";
+    for (stem, class) in [
+        ("Sum", "Sum"),
+        ("Sum-1", "Sum1"),
+        ("1", "Main"),
+        ("class", "Main"),
+        ("Scanner", "Scanner_"),
+        ("Pair", "Pair_"),
+    ] {
+        let units = examine_from(&[(&format!("{stem}.java"), compact)], None).unwrap().units;
+        assert_eq!(units[0].rsplit('/').next().unwrap(), format!("{class}.java"));
+    }
+    let units = examine_from(&[("1.java", compact), ("Main.java", "class Main {}")], None).unwrap().units;
+    assert!(units[0].ends_with("/Main_.java"), "{units:?}");
+}
+
+#[test]
 fn a_main_that_is_hidden_or_conditional_is_no_rival() {
     let helper = "// int main() {}\nchar *s = \"main(\";\n#ifdef TEST\nint main() {}\n#endif\n";
     let program = examine_from(&[("a.cpp", helper), ("b.cpp", "signed\nmain () {}")], None).unwrap();
