@@ -219,15 +219,19 @@ impl Choice {
         Self { part, at_most: best - penalty, concern }
     }
 
-    /// The last on-time attempt counts, unless a late one earns more, or might if it could be judged.
-    fn best(newest_first: Vec<Self>, attempts: usize) -> Option<Self> {
+    /// The candidate that earns most after its penalty, or might if it could be judged.
+    fn best(newest_first: Vec<Self>, attempts: usize, counts_best: bool) -> Option<Self> {
         let (late, all) =
             (newest_first.iter().filter(|it| it.part.late.is_some()).count(), newest_first.len());
-        let mut best = newest_first
-            .into_iter()
-            .rev()
-            .reduce(|so_far, late| if late.at_most > so_far.at_most { late } else { so_far })?;
+        // As on the server: of equals, one on time counts, and then the latest.
+        let merit = |it: &Self| (round(it.at_most), it.concern.is_none(), it.part.late.is_none());
+        let mut best = newest_first.into_iter().rev().reduce(|so_far, next| {
+            let wins =
+                if counts_best { merit(&next) >= merit(&so_far) } else { next.at_most > so_far.at_most };
+            if wins { next } else { so_far }
+        })?;
         let why = match (&best.part.late, late) {
+            (None, _) if counts_best => "the one that earns most counts",
             (None, 0) => "the last one counts",
             (None, _) => "the last one on time counts, as no later one earns more after its penalty",
             (Some(_), _) if all > 1 => "this late one counts, as it earns the most, even after its penalty",
@@ -277,7 +281,8 @@ impl Grade {
         let mut problems = Vec::new();
         for (index, (task, candidates)) in assignment.tasks.iter().zip(&plan.candidates).enumerate() {
             let choices = candidates.iter().map(|it| Choice::new(assignment, task, it, outcome(index, it)));
-            let (mut part, concern) = match Choice::best(choices.collect(), student.attempts.len()) {
+            let best = Choice::best(choices.collect(), student.attempts.len(), assignment.counts_best());
+            let (mut part, concern) = match best {
                 Some(choice) => (choice.part, choice.concern),
                 None => (Part { score: is_sure.then_some(0.0), ..Part::empty(task) }, None),
             };

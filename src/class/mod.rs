@@ -7,13 +7,13 @@ pub mod assignment;
 mod audit;
 mod credit;
 mod dates;
+mod deadline;
 mod enrol;
 pub mod export;
 mod grade;
 mod identity;
 pub mod intake;
 mod judging;
-mod late;
 mod marking;
 mod matching;
 mod member;
@@ -35,7 +35,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use self::assignment::Assignment;
+use self::assignment::{Assignment, Counted};
 pub use self::grade::{Grade, Move, Status, points};
 use self::intake::{Intake, Platform};
 use self::member::{Concern, Member};
@@ -63,7 +63,7 @@ impl Class {
     pub fn open(
         submissions: &Path,
         platform: Option<Platform>,
-        assignment: Assignment,
+        mut assignment: Assignment,
         out: Option<&Path>,
         languages: &Languages,
     ) -> Result<Self> {
@@ -72,6 +72,7 @@ impl Class {
             own.chain(out).chain(assignment.roster.as_deref()).map(Path::to_owned).collect();
         let encoding = text::encoding(assignment.encoding.as_deref())?;
         let mut intake = Intake::open_as(submissions, platform, &own, encoding)?;
+        assignment.attempt = assignment.attempt.or(intake.best_counts.then_some(Counted::Best));
         let students = std::mem::take(&mut intake.students);
         let read_roster = |path| Roster::read(path, intake.platform, &students, encoding);
         let roster = assignment.roster.as_deref().map(read_roster).transpose()?;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 
 use super::assignment::Task;
+use super::deadline::Lateness;
 use super::intake::{self, Attempt, HandedFile, Platform};
 use super::judging::Grader;
-use super::late::Lateness;
 use super::matching::{self, Match, Matches, Sought};
 use super::{Class, Member};
 use crate::files::cache::Key;
@@ -16,8 +16,8 @@ use crate::language::{Languages, Program, Source, SourceFile, Submission};
 
 pub struct MemberPlan<'a> {
     pub member: &'a Member,
-    /// For each problem, the attempts that can count, the newest first: the late ones, then the
-    /// last on time. There are none if nothing was sent for it.
+    /// For each problem, the attempts that can count, the newest first: all of them if the best
+    /// counts, and else the late ones and the last on time. There are none if nothing was sent for it.
     pub candidates: Vec<Vec<Candidate<'a>>>,
     /// Files that went to no problem.
     pub unused: Vec<String>,
@@ -59,7 +59,9 @@ impl Class {
         let tasks = &self.assignment.tasks;
         let mut plan =
             MemberPlan { member, candidates: tasks.iter().map(|_| Vec::new()).collect(), unused: Vec::new() };
-        let is_open = |candidates: &Vec<Candidate>| candidates.iter().all(|it| it.lateness.is_some());
+        let is_open = |candidates: &Vec<Candidate>| {
+            self.assignment.counts_best() || candidates.iter().all(|it| it.lateness.is_some())
+        };
         for attempt in member.student.attempts.iter().rev() {
             if !plan.candidates.iter().any(is_open) {
                 break;

@@ -146,7 +146,7 @@ fn timed_folders<'a>(
             let [folder, name, id] = [&folder, &student.name, &student.username].map(|text| json!(text));
             let time = timestamp(submitted.time);
             record += &format!(
-                "{folder}:\n  :submitters:\n  - :name: {name}\n    :sid: {id}\n  :created_at: \"{time}\"\n"
+                "{folder}:\n  :submitters:\n  - :name: {name}\n    :sid: {id}\n  :created_at: \"{time}\"\n  :best_counts: true\n"
             );
         }
     }

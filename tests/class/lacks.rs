@@ -28,7 +28,10 @@ fn a_failure_that_the_machine_explains_waits_for_the_teacher() {
     assert_eq!(desk.totals().join(" "), "a| b| c| d| e| f| w|0 x|0 y|0 z|0");
     desk.assert_noted("a", "install it");
 
-    desk.write("hw.toml", "[settle]\n'module not_installed_here' = '80%'\nprocess = 'judged'");
+    desk.write(
+        "hw.toml",
+        "[settle]\n'module not_installed_here' = '80%'\nprocess = 'judged'\n'/tmp' = 'judged'",
+    );
     desk.grade("in", &["--assignment", "hw.toml"]);
     assert_eq!(desk.totals()[..4], ["a|80", "b|80", "c|0", "d|"]);
     desk.write("hw.toml", "[settle]\nproces = 'judged'");

@@ -234,3 +234,17 @@ fn gradescope_groups_share_their_work_but_not_their_names() {
     );
     assert!(!desk.read("out/feedback/71.html").contains("Bo Lee"));
 }
+
+#[test]
+fn the_best_attempt_counts_if_the_assignment_says_so() {
+    let desk = Desk::with_halves();
+    let attempts = [(5, "print(0)"), (6, SUM_PY), (7, HALF_PY)];
+    let named = |(day, source)| (format!("HW_ana_attempt_2027-01-0{day}-10-00-00_a.py"), source);
+    desk.write("in.zip", zip(&attempts.map(named)));
+    for (keys, total) in [("", "ana|50|graded"), ("attempt = 'best'", "ana|100|graded")] {
+        desk.write("hw.toml", keys);
+        desk.grade("in.zip", &["--assignment", "hw.toml"]);
+        assert_eq!(desk.grades(), [total]);
+    }
+    assert!(desk.read("out/feedback/ana.html").contains("the one that earns most counts"));
+}

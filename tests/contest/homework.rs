@@ -77,3 +77,19 @@ fn late_work_costs_what_the_policy_says_here_and_in_minos_grade() {
     bo.get("/grades").says("90 / 200 so far");
     jury.get("/admin/results.csv").says("bo,Bo,,90,,,200,pending,1d");
 }
+
+#[test]
+fn grade_counts_the_same_attempt_as_the_server() {
+    let desk = cup("");
+    let server = Server::start(&desk);
+    let ana = server.user("ana");
+    ana.earns("A", SUM_PY, "AC");
+    ana.earns("A", WRONG_PY, "WA");
+    desk.write("attempts.zip", server.user("jury").get("/admin/sources.zip?all").is(200).bytes);
+    for (keys, total) in [("", ",100,graded"), ("attempt = 'last'", ",0,graded")] {
+        desk.write("hw.toml", format!("{keys}\n[[problems]]\nproblem = 'sum'\n"));
+        desk.minos(&["grade", "attempts.zip", "--assignment", "hw.toml", "--out", "graded"]).exits(0);
+        let grades = desk.read("graded/grades.csv");
+        assert!(grades.contains(total), "{grades}");
+    }
+}

@@ -10,9 +10,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use jiff::tz::TimeZone;
 
 pub use self::parts::{Linter, MarkedPart, Way};
-pub use self::spec::{Adjustment, Credit, Missing, Pattern, Settlement, StudentName};
+pub use self::spec::{Adjustment, Counted, Credit, Missing, Pattern, Settlement, StudentName};
 use self::spec::{ProblemSpec, Spec};
-use super::late::Rules;
+use super::deadline::Rules;
 use crate::files::text::letters;
 use crate::files::{self, text};
 use crate::language::Languages;
@@ -24,11 +24,12 @@ pub const FIXED_COLUMNS: [&str; 8] =
     ["student", "id", "raw_total", "late_penalty", "bonus", "total", "status", "notes"];
 
 /// What `[settle]` takes.
-const CAUSES: [&str; 11] = [
+const CAUSES: [&str; 12] = [
     "changed source",
     "module NAME",
     "newer NAME",
     "process",
+    "/tmp",
     "encoding",
     "online text",
     "draft",
@@ -52,6 +53,8 @@ pub struct Assignment {
     pub out_of: Option<f64>,
     pub tasks: Vec<Task>,
     pub parts: Vec<MarkedPart>,
+    /// Unset, it is the last, unless the download says otherwise.
+    pub attempt: Option<Counted>,
     pub missing: Missing,
     pub show_hidden: bool,
     pub seed: Option<String>,
@@ -115,6 +118,7 @@ impl Assignment {
             title: spec.title,
             column: spec.column,
             tasks,
+            attempt: spec.attempt,
             missing: spec.missing,
             show_hidden: spec.show_hidden,
             seed: spec.seed,
@@ -139,6 +143,10 @@ impl Assignment {
     pub fn columns(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
         let tasks = self.tasks.iter().map(|task| (task.name.as_str(), task.weight));
         tasks.chain(self.parts.iter().map(|part| (part.name.as_str(), part.weight)))
+    }
+
+    pub fn counts_best(&self) -> bool {
+        self.attempt == Some(Counted::Best)
     }
 
     pub fn is_marked_by_hand(&self) -> bool {

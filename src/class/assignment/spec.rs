@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::class::late::{Due, Exception, Percent, Policy};
 use crate::files::spec::Span;
+use crate::late::{Due, Exception, Percent, Policy};
 
 pub const FORMAT: u32 = 1;
 const MOST_POINTS: f64 = 1e6;
@@ -25,6 +25,7 @@ pub struct Spec {
     pub out_of: Option<Points>,
     pub languages: Option<Vec<String>>,
     pub credit: Credit,
+    pub attempt: Option<Counted>,
     pub missing: Missing,
     pub show_hidden: bool,
     pub seed: Option<String>,
@@ -60,6 +61,16 @@ pub enum Credit {
     Group,
     /// Each test that passes earns its share of its group.
     Test,
+}
+
+/// Which of a student's attempts counts.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Counted {
+    /// The last one on time, unless a late one earns more after its penalty.
+    Last,
+    /// The one that earns most after its penalty.
+    Best,
 }
 
 /// The grade of a student who sent nothing.

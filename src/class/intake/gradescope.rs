@@ -22,6 +22,9 @@ struct Record {
     submitters: Vec<Submitter>,
     #[serde(rename = ":created_at")]
     created_at: Option<String>,
+    /// Only Minos's server writes this.
+    #[serde(rename = ":best_counts", default)]
+    best_counts: bool,
 }
 
 #[derive(Deserialize)]
@@ -34,11 +37,13 @@ struct Submitter {
     email: Option<String>,
 }
 
-/// Turns one entry for each folder into one for each submitter.
-pub fn identify(store: &Store, wrapper: &str, folders: Vec<Student>) -> Result<Vec<Student>> {
+/// Turns one entry for each folder into one for each submitter, and says whether the best attempt counts.
+pub fn identify(store: &Store, wrapper: &str, folders: Vec<Student>) -> Result<(Vec<Student>, bool)> {
     let mut folders: BTreeMap<_, _> = folders.into_iter().map(|folder| (folder.id.clone(), folder)).collect();
     let mut students = BTreeMap::<String, Student>::new();
-    for (folder, record) in records(store, &format!("{wrapper}{METADATA}"))? {
+    let records = records(store, &format!("{wrapper}{METADATA}"))?;
+    let best_counts = records.values().any(|record| record.best_counts);
+    for (folder, record) in records {
         if record.submitters.is_empty() {
             continue;
         }
@@ -67,7 +72,7 @@ pub fn identify(store: &Store, wrapper: &str, folders: Vec<Student>) -> Result<V
         folder.doubt.get_or_insert_with(|| format!("{METADATA} names nobody for {}", folder.id));
         folder
     });
-    Ok(students.into_values().chain(unclaimed).collect())
+    Ok((students.into_values().chain(unclaimed).collect(), best_counts))
 }
 
 fn records(store: &Store, path: &str) -> Result<BTreeMap<String, Record>> {

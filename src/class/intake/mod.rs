@@ -99,6 +99,8 @@ pub struct Intake {
     pub title: Option<String>,
     /// Paths that belong to no student, such as a roster.
     pub ignored: Vec<String>,
+    /// Whether it comes from a system where the best attempt counts.
+    pub best_counts: bool,
     store: Store,
 }
 
@@ -130,13 +132,22 @@ impl Intake {
     ) -> Result<Self> {
         let store = Store::open(submissions, without, encoding)?;
         let (platform, wrapper) = names::recognise(&store, platform);
-        let mut intake = Self { platform, students: Vec::new(), title: None, ignored: Vec::new(), store };
+        let mut intake = Self {
+            platform,
+            students: Vec::new(),
+            title: None,
+            ignored: Vec::new(),
+            best_counts: false,
+            store,
+        };
         let mut students = intake.claim_all(&wrapper);
         match platform {
             Platform::Blackboard => {
                 intake.title = blackboard::identify(&intake.store, &wrapper, &mut students)
             }
-            Platform::Gradescope => students = gradescope::identify(&intake.store, &wrapper, students)?,
+            Platform::Gradescope => {
+                (students, intake.best_counts) = gradescope::identify(&intake.store, &wrapper, students)?
+            }
             Platform::Folder => doubt_copies(&mut students),
             _ => (),
         }

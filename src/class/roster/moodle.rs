@@ -7,9 +7,10 @@ use jiff::civil::DateTime;
 
 use super::{Kind, Roster, Worksheet};
 use crate::class::dates;
+use crate::class::deadline::Rules;
 use crate::class::intake::Time;
-use crate::class::late::{Due, Exception, Rules};
 use crate::class::member::{Concern, Member};
+use crate::late::{Due, Exception};
 
 impl Roster {
     pub fn add_moodles_facts(&self, members: &mut [Member], late: &Rules) -> Result<()> {

@@ -6,8 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::intake::{Attempt, Time};
-use crate::late::roughly;
-pub use crate::late::{Due, Exception, Percent, Policy};
+use crate::late::{Due, Exception, Policy, roughly};
 
 pub struct Rules {
     pub due: Option<Due>,
