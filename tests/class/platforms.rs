@@ -1,5 +1,7 @@
 //! From each platform's download to the files that it takes back.
 
+use std::process::Command;
+
 use crate::common::{Desk, SUM_PY};
 use crate::{HALF_PY, zip};
 
@@ -247,4 +249,27 @@ fn the_best_attempt_counts_if_the_assignment_says_so() {
         assert_eq!(desk.grades(), [total]);
     }
     assert!(desk.read("out/feedback/ana.html").contains("the one that earns most counts"));
+}
+
+#[test]
+fn canvas_feedback_opens_as_the_kind_of_file_that_it_is_named_for() {
+    let desk = Desk::with_sum();
+    let notebook = serde_json::json!({"cells": [{"cell_type": "code", "source": SUM_PY}]});
+    desk.write("in/ana_7_101_work.zip", zip(&[("sum.py", SUM_PY)]));
+    desk.write("in/bo_8_102_work.ipynb", notebook.to_string());
+    desk.write_all(&[("in/cy_9_103_a.pdf", "%PDF-1.7"), ("in/cy_9_104_sum.py", SUM_PY), ("sum.py", SUM_PY)]);
+    let tar = |words: &[&str]| run(Command::new("tar").args(words).current_dir(desk.root())).exits(0);
+    tar(&["czf", "in/di_10_105_work.tar.gz", "sum.py"]);
+    desk.grade("in", &[]);
+    let feedback = std::fs::File::open(desk.path("out/canvas-feedback.zip")).unwrap();
+    zip::ZipArchive::new(feedback).unwrap().extract(desk.path("back")).unwrap();
+    let notebook: serde_json::Value = serde_json::from_str(&desk.read("back/bo_8_102_work.ipynb")).unwrap();
+    for text in [
+        &desk.unzip("back/ana_7_101_work.zip")["feedback.txt"],
+        notebook["cells"][0]["source"].as_str().unwrap(),
+        &desk.read("back/cy_9_104_sum.py"),
+        &tar(&["xzOf", "back/di_10_105_work.tar.gz", "feedback.txt"]).stdout,
+    ] {
+        assert!(text.contains("Grade: 100 / 100"), "{text}");
+    }
 }

@@ -1,5 +1,6 @@
 //! The files of a grading folder.
 
+mod canvas;
 pub mod explain;
 mod feedback;
 mod folder;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 pub use self::folder::Folder;
-use super::intake::{self, Platform};
+use super::intake::Platform;
 use super::judging::Grader;
 use super::{Changes, Grade, Progress, marking, similar};
 use crate::base::parallel::map_in_parallel;
@@ -172,11 +173,8 @@ impl<'a> Output<'a> {
             };
             let group = if work.is_groups { Some(group()?) } else { None };
             if class.intake.platform == Platform::Canvas {
-                let name = sent.iter().find_map(|upload| intake::canvas_feedback_name(&upload.path))?;
-                return Some(Ok(NamedFile::new(
-                    name,
-                    feedback::plain(self.grader, group.as_ref().unwrap_or(grade)),
-                )));
+                let text = feedback::plain(self.grader, group.as_ref().unwrap_or(grade));
+                return canvas::feedback(sent, &text, self.grader.languages());
             }
             let owner = group.as_ref().unwrap_or(grade).student.replace(['_', '/', '\\'], " ");
             let name = format!("{owner}_{}_assignsubmission_file/feedback.html", work.id);
