@@ -21,7 +21,7 @@ pub struct Suite {
     pub patterns: Vec<Vec<String>>,
     /// Whether the last group is only for cases that no declared group takes.
     pub has_spare_group: bool,
-    /// The files that hold a hidden case. No run whose messages are shown has them.
+    /// The files that hold a hidden case, or that only those use. No run whose messages are shown has them.
     pub hidden_files: BTreeSet<String>,
     /// Those of them that hold a public case too.
     pub mixed_files: BTreeSet<String>,
@@ -34,6 +34,14 @@ pub struct Suite {
 pub struct SuiteCase {
     pub id: String,
     pub files: Vec<String>,
+    /// What the suite itself says that it is worth.
+    pub weight: Option<f64>,
+}
+
+impl SuiteCase {
+    pub fn new(id: String, files: Vec<String>) -> Self {
+        Self { id, files, weight: None }
+    }
 }
 
 /// `*` is the only wildcard, since the names of cases hold every other mark.
@@ -75,9 +83,13 @@ impl Suite {
                 group.name,
                 cases.first().map_or("", |case| &case.id)
             );
-            let points =
-                group.points / if group.aggregate == Aggregate::Sum { own.len() as f64 } else { 1.0 };
+            let (count, weights) = (own.len() as f64, own.iter().filter_map(|case| case.weight).sum::<f64>());
             for case in own {
+                let points = match group.aggregate {
+                    Aggregate::Sum if weights > 0.0 => group.points * case.weight.unwrap_or(0.0) / weights,
+                    Aggregate::Sum => group.points / count,
+                    _ => group.points,
+                };
                 let public = group.public && case.files.iter().all(|file| !suite.hidden_files.contains(file));
                 // A hidden case's parameters would give its data away.
                 let stem = case.id.split_once('[').filter(|_| !group.public).map(|(stem, _)| stem);

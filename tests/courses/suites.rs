@@ -218,3 +218,47 @@ fn a_case_that_scores_itself_earns_that_share() {
         }
     }
 }
+
+#[test]
+fn gradescopes_weights_divide_the_points() {
+    let suite = "import unittest\nfrom calc import add\nclass T(unittest.TestCase):\n \
+                 def test_a(self): self.assertEqual(add(0, 0), 0)\n test_a.__weight__ = 1\n \
+                 def test_b(self): self.assertEqual(add(1, 1), 2)\n test_b.__weight__ = 3\n \
+                 def test_unweighted(self): pass\n";
+    for framework in ["unittest", "pytest"] {
+        let Some(desk) = with_framework(framework, "python3") else { return };
+        std::fs::remove_dir_all(desk.path("p/suite")).unwrap();
+        desk.write("p/suite/test_weights.py", suite);
+        desk.write("p/problem.toml", format!("title = 'Weights'\n[suite]\nframework = '{framework}'\n"));
+        assert_eq!(judge(&desk, &[("calc.py", "def add(a, b): return 0")])["score"], 25);
+    }
+}
+
+#[test]
+fn what_only_hidden_cases_use_is_hidden_too() {
+    let Some(desk) = with_framework("unittest", "python3") else { return };
+    desk.edit(
+        "p/suite/test_basics.py",
+        "import unittest",
+        "import unittest, common\nopen('data/shown.json')",
+    );
+    desk.edit(
+        "p/suite/test_hidden.py",
+        "import unittest",
+        "import os, unittest, common, oracle\nos.listdir('big')",
+    );
+    desk.write_all(&[
+        ("p/suite/common.py", ""),
+        ("p/suite/oracle.py", "open('data/answers.json')"),
+        ("p/suite/data/shown.json", "1"),
+        ("p/suite/data/answers.json", "4242"),
+        ("p/suite/big/1.txt", "4242"),
+    ]);
+    desk.minos(&["export", "p", "--to", "student", "--out", "copy"]).exits(0);
+    let names = ["common.py", "data/shown.json", "oracle.py", "data/answers.json", "big/1.txt"];
+    let given = names.map(|name| desk.path(&format!("copy/suite/{name}")).exists());
+    assert_eq!(given, [true, true, false, false, false]);
+    let prying = "def add(a, b): raise ValueError(open('data/answers.json').read())";
+    let judgement = judge(&desk, &[("calc.py", prying)]);
+    assert!(judgement["tests"][0]["message"].as_str().unwrap().contains("FileNotFound"), "{judgement:#}");
+}

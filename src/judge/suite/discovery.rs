@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Pairing;
+use super::{Pairing, helpers};
 use crate::base::parallel::cores;
 use crate::files::stamp::Stamps;
 use crate::files::{self, GIB, atomic, text};
@@ -21,7 +21,7 @@ const FILE: &str = "cases.json";
 #[derive(Serialize, Deserialize)]
 struct Found {
     cases: Vec<SuiteCase>,
-    /// The files of hidden cases, also of those that are skipped or excluded.
+    /// The files of hidden cases, also of those that are skipped or excluded, and what only they use.
     hidden_files: BTreeSet<String>,
     expected_names: Vec<String>,
 }
@@ -77,7 +77,9 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
     let mut cases = kept;
     ensure!(!cases.is_empty(), "`exclude` leaves no case; correct it");
     let split = Suite { hidden_files, ..suite.clone() }.with_cases(problem, &cases)?;
-    let pairing = Pairing { suite: split.kind.suite().unwrap_or(suite), ..pairing };
+    let mut divided = split.kind.suite().unwrap_or(suite).clone();
+    divided.hidden_files.extend(helpers::used_only_by(&divided.hidden_files, &pairing.files, &cases));
+    let pairing = Pairing { suite: &divided, ..pairing };
     let mut skipped = BTreeSet::new();
     for (public, with) in [(true, " without the hidden cases' files"), (false, "")] {
         let tests = split.tests.iter().filter(|test| test.public == public);

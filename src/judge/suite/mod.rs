@@ -4,6 +4,7 @@
 //! case's file, and nothing but verdicts is shown of the other build.
 
 mod discovery;
+mod helpers;
 mod report;
 mod session;
 

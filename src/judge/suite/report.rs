@@ -6,6 +6,7 @@
 //! | --- | --- |
 //! | `ready` | the framework has started, and no code under test has run |
 //! | `case NAME FILE…` | the suite has this case |
+//! | `weight NUMBER` | the case just listed has this weight |
 //! | `load PREFIX` | the cases whose names begin so are being loaded |
 //! | `start NAME` | this case begins |
 //! | `pass`, `fail`, `error` or `skip`, then `NAME MILLISECONDS MESSAGE TRACE` | it has ended |
@@ -72,7 +73,10 @@ impl Report {
                 other => {
                     match other {
                         "ready" => report.is_ready = true,
-                        "case" => report.listed.push(SuiteCase { id: name, files: fields.collect() }),
+                        "case" => report.listed.push(SuiteCase::new(name, fields.collect())),
+                        "weight" if let Some(case) = report.listed.last_mut() => {
+                            case.weight = name.parse().ok().filter(|it| (0.0..=1e6).contains(it));
+                        }
                         "load" => (report.loading, report.started) = (Some(name), None),
                         "start" => report.started = Some(name),
                         _ => {}

@@ -151,9 +151,7 @@ impl Session<'_> {
                     fault(&outcome)
                 );
                 let files = Vec::from_iter(self.files.iter().map(|file| file.name.clone()));
-                cases.extend(
-                    report.ended.into_iter().map(|it| SuiteCase { id: it.name, files: files.clone() }),
-                );
+                cases.extend(report.ended.into_iter().map(|it| SuiteCase::new(it.name, files.clone())));
             }
             Some(framework) if framework.is_libtest() => {
                 for (file, test) in &units {
@@ -164,7 +162,7 @@ impl Session<'_> {
                     let ids = listed
                         .lines()
                         .filter_map(|line| Some(format!("{test}::{}", line.strip_suffix(": test")?)));
-                    cases.extend(ids.map(|id| SuiteCase { id, files: vec![(*file).to_owned()] }));
+                    cases.extend(ids.map(|id| SuiteCase::new(id, vec![(*file).to_owned()])));
                 }
             }
             Some(_) => {

@@ -128,7 +128,7 @@ pub fn with_suite(
     problem.groups.iter_mut().for_each(|group| group.stops_at_failure = false);
     match cases {
         Some(cases) => {
-            let cases = Vec::from_iter(cases.into_iter().map(|id| SuiteCase { id, files: Vec::new() }));
+            let cases = Vec::from_iter(cases.into_iter().map(|id| SuiteCase::new(id, Vec::new())));
             let is_public = |group: &crate::problem::Group| group.public || group.members.is_empty();
             let listed = suite.with_cases(&problem, &cases)?;
             ensure!(

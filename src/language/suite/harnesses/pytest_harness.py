@@ -42,7 +42,8 @@ class Plugin:
         wanted = set(minos.CASES)
         for item in items:
             if minos.MODE == "list":
-                minos.write("case", item.nodeid, item.nodeid.split("::")[0], item.location[0])
+                method = getattr(item, "obj", None)
+                minos.listed(item.nodeid, method, item.nodeid.split("::")[0], item.location[0])
             for node in item.listchain() if minos.RUN_DISABLED else []:
                 node.own_markers[:] = [mark for mark in node.own_markers if mark.name != "skip"]
         items[:] = [item for item in items if item.nodeid in wanted]

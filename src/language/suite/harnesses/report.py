@@ -38,6 +38,14 @@ def finish(status: str, case: str, message: str, trace: str) -> None:
     write(status, case, f"{milliseconds:.2f}", message, trace[-LONGEST_FIELD:].replace(ROOT + "/", ""))
 
 
+def listed(case: str, method: object, *files: str) -> None:
+    write("case", case, *files)
+    # Gradescope's `@weight` and `@partial_credit` set this.
+    weight = getattr(method, "__weight__", None)
+    if isinstance(weight, (int, float)):
+        write("weight", str(float(weight)))
+
+
 def scored(outcome: tuple[str, str, str], method: object) -> tuple[str, str, str]:
     """Under Gradescope's `@partial_credit`, the score that a case gave itself stands, pass or fail."""
     score, weight = getattr(method, "__score__", None), getattr(method, "__weight__", 0)

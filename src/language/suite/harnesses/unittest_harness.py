@@ -83,7 +83,7 @@ def list_cases(file: str, module: str) -> None:
     for name, test in load(module).items():
         method = getattr(type(test), test.id().rpartition(".")[2], None)
         home = inspect.getsourcefile(inspect.unwrap(method)) if inspect.isfunction(method) else None
-        report.write("case", name, file, os.path.relpath(home or file))
+        report.listed(name, method, file, os.path.relpath(home or file))
 
 
 def run_cases(module: str) -> None:
