@@ -150,3 +150,16 @@ fn an_edited_or_deleted_header_takes_effect() {
     std::fs::remove_file(teacher.path("work/sign.h")).unwrap();
     teacher.judge_with("work", &[]).verdict("CE").says("sign.h");
 }
+
+#[test]
+fn a_cargo_project_with_its_own_library() {
+    needs!("rustc");
+    accept(&[
+        ("Cargo.toml", "[package]\nname = \"my-sum\"\nedition = \"2021\""),
+        ("src/main.rs", "fn main() { println!(\"{}\", my_sum::sum()); }"),
+        (
+            "src/lib.rs",
+            "pub fn sum() -> i32 { std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().map(|n| n.parse::<i32>().unwrap()).sum() }",
+        ),
+    ]);
+}
