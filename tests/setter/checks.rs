@@ -115,3 +115,14 @@ fn a_checker_that_does_not_build_fails_whatever_was_asked() {
         .exits(1)
         .says("robot/programs/check.py: does not compile");
 }
+
+#[test]
+fn generated_tests_that_share_answers_only_warn() {
+    let Some(desk) = robot() else { return };
+    let keys = "title = 'Sign'\n[input]\nlayout = 'a'\nvalues.a = 'int -9..9'\n[programs]\nsolver = 'right.py'\n\
+                [[groups]]\nname = 'tests'\ngenerate = 6\nscoring = 'each'";
+    desk.write_all(&[("p/problem.toml", keys), ("p/right.py", "print(int(input()) > 0)")]);
+    verify(&desk, "p", "constant", "warning").says("share answers");
+    desk.write("p/right.py", "print(True)");
+    verify(&desk, "p", "constant", "failed").says("earns 100 points");
+}
