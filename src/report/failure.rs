@@ -43,7 +43,15 @@ struct Line {
 
 /// A fragment with no script or inline style.
 pub fn html(run: &Exhibit) -> String {
-    let failure = Failure::of(run);
+    html_below(run, "")
+}
+
+/// The same, below a line that may hold the message already.
+pub fn html_below(run: &Exhibit, line: &str) -> String {
+    let mut failure = Failure::of(run);
+    if run.message.trim_end() == line.trim_end() {
+        failure.message.clear();
+    }
     let is_cut = failure.panels.first().is_some_and(|input| input.cut && input.title == "Input");
     let whole_input = run.whole_input.as_ref().filter(|_| is_cut).map(|it| BASE64_STANDARD.encode(it));
     let picture = run.scene.as_ref().and_then(|scene| super::picture::svg(scene).ok());
@@ -98,7 +106,7 @@ fn panels(evidence: &Evidence, verdict: Verdict) -> Vec<Panel> {
         panels.push(Panel::new("Arguments", "", &evidence.arguments, true));
     }
     panels.extend(evidence.files.iter().map(|(name, file)| Panel::of(&printable(name), "", file)));
-    let mut output = Panel::of("Your output", "", &evidence.output);
+    let mut output = Panel::of("Actual output", "", &evidence.output);
     let title = if evidence.unique { "Expected output" } else { "One right output" };
     let mut expected = Panel::of(title, "right", &evidence.expected);
     if evidence.unique && verdict == Verdict::Wa {
@@ -110,7 +118,7 @@ fn panels(evidence: &Evidence, verdict: Verdict) -> Vec<Panel> {
     }
     let extras = [
         expected,
-        Panel::new("Conversation (> your program, < the judge)", "wide", &evidence.transcript, true),
+        Panel::new("Conversation (> the program, < the judge)", "wide", &evidence.transcript, true),
         Panel::of_ends("Standard error", &evidence.stderr),
     ];
     panels.extend(extras.into_iter().filter(|panel| !panel.lines.is_empty()));

@@ -1,5 +1,6 @@
 //! Who asks for a page, and what they sent.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::http::request::Parts;
@@ -46,14 +47,19 @@ fn cookie_in(headers: &HeaderMap, name: &str) -> String {
     cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().to_owned()).unwrap_or_default()
 }
 
+/// The address that a trusted proxy states, or else the peer's own.
+fn address_of(peer: IpAddr, proxies: &[IpAddr], headers: &HeaderMap) -> IpAddr {
+    // A proxy adds the address that it sees to the end of whatever the client claims.
+    let last = headers.get_all("x-forwarded-for").iter().next_back();
+    let stated = last.and_then(|line| line.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
+    stated.filter(|_| peer.is_loopback() || proxies.contains(&peer)).unwrap_or(peer)
+}
+
 pub(super) fn client_of(app: &App, request: &Parts) -> Client {
     let peer = request.extensions.get::<Arc<Connection>>().map_or([0; 4].into(), |it| it.peer);
-    // A proxy adds the address that it sees to the end of whatever the client claims.
-    let last = request.headers.get_all("x-forwarded-for").iter().next_back();
-    let stated = last.and_then(|line| line.to_str().ok()?.rsplit(',').next()?.trim().parse().ok());
     let devices = cookie_in(&request.headers, DEVICE_COOKIE);
     Client {
-        address: stated.filter(|_| peer.is_loopback() || app.proxies.contains(&peer)).unwrap_or(peer),
+        address: address_of(peer, &app.proxies, &request.headers),
         peer,
         devices: devices.split('.').filter(|it| it.len() == 24).take(DEVICES).map(str::to_owned).collect(),
     }
@@ -157,5 +163,25 @@ impl Visitor {
             .secure(self.is_secure)
             .max_age(cookie::time::Duration::milliseconds(life));
         (header::SET_COOKIE, cookie.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_named_proxy_or_this_machine_states_an_address() {
+        for (peer, stated, believed) in [
+            ("192.0.2.1", "198.51.100.1, 198.51.100.2", "198.51.100.2"),
+            ("192.0.2.1", "unknown", "192.0.2.1"),
+            ("192.0.2.2", "198.51.100.1", "192.0.2.2"),
+            ("::1", "198.51.100.1", "198.51.100.1"),
+        ] {
+            let mut headers = HeaderMap::new();
+            headers.insert("x-forwarded-for", stated.parse().unwrap());
+            let address = address_of(peer.parse().unwrap(), &[[192, 0, 2, 1].into()], &headers);
+            assert_eq!(address.to_string(), believed);
+        }
     }
 }

@@ -70,7 +70,8 @@ impl Page<'_> {
     }
 
     fn failure_of(&self, task: usize, wrong: &WrongAnyway) -> String {
-        failure::html(&self.output.grader.problems[task].exhibit_found(&wrong.found, Access::AllTests))
+        let run = self.output.grader.problems[task].exhibit_found(&wrong.found, Access::AllTests);
+        failure::html_below(&run, &brief(&wrong.found.result.message))
     }
 
     fn with_status(&self, status: Status) -> usize {
@@ -101,10 +102,11 @@ impl Page<'_> {
         let grader = self.output.grader;
         let record = (place < EXAMPLES).then(|| grader.records.get(lesson.example))??;
         let snapshot = &grader.problems[problem.task];
-        Some(failure::html(&match record.counterexample(self.class.assignment.show_hidden) {
+        let run = match record.counterexample(self.class.assignment.show_hidden) {
             Some(found) => snapshot.exhibit_found(found, Access::AllTests),
             None => snapshot.exhibit(StudentView::new(record.judgement, Access::AllTests).failed_run()?),
-        }))
+        };
+        Some(failure::html_below(&run, lesson.cause.as_deref().unwrap_or_default()))
     }
 }
 

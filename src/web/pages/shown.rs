@@ -157,7 +157,7 @@ fn long_texts(evidence: &Evidence) -> Vec<(&'static str, String)> {
         if it.complete { it.text.clone() } else { format!("{}\n(only the start was kept)", it.text) }
     };
     let texts = [
-        ("All of your output", whole(&evidence.output)),
+        ("All of the output", whole(&evidence.output)),
         ("All of the expected output", whole(&evidence.expected)),
         ("All of the conversation", evidence.transcript.clone()),
         ("All of standard error", evidence.stderr.clone()),
