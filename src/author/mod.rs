@@ -1,4 +1,4 @@
-//! The setter's programs: start a problem, make its tests, and prove it sound.
+//! The setter's programs: start a problem, make its tests, and verify it.
 
 mod answers;
 pub mod generate;

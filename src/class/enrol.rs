@@ -61,12 +61,12 @@ fn give_to_named_owners(members: &mut [Member], assignment: &Assignment) -> Resu
         let place = || format!("{}, [owners] \"{work}\"", assignment.path.display());
         let from = members.iter().position(|member| member.student.id == *work && member.work.is_some());
         let from =
-            from.with_context(|| format!("{}: no work has this id; --dry-run lists the ids", place()))?;
+            from.with_context(|| format!("{}: no submission has this id; --dry-run lists the ids", place()))?;
         let to =
             (!owner.0.is_empty()).then(|| member::find(members, &owner.0)).transpose().with_context(place)?;
         ensure!(
             to.is_none() || moves.iter().all(|(_, other)| *other != to),
-            "{}: `{}` is given two works; keep one",
+            "{}: `{}` is given two submissions; keep one",
             place(),
             owner.0
         );
@@ -80,7 +80,7 @@ fn give_to_named_owners(members: &mut [Member], assignment: &Assignment) -> Resu
         }
         member.notes.extend(
             (to != Some(from))
-                .then(|| format!("graded on the work `{}`, as [owners] says", taken.student.id)),
+                .then(|| format!("graded on the submission `{}`, as [owners] says", taken.student.id)),
         );
         (member.student.attempts, member.student.doubt) = (taken.student.attempts, None);
         (member.work, member.evidence) = (taken.work, Some(BY_TEACHER.into()));
@@ -179,7 +179,7 @@ impl Group {
     fn doubt(&self, members: &mut [Member], senders: &[usize]) {
         let names: Vec<String> = senders.iter().map(|&index| members[index].label()).collect();
         let text = format!(
-            "sent nothing, and their group {} has several works, from {}; leave all but one out with [owners], or set their `total`",
+            "sent nothing, and their group {} has several submissions, from {}; leave all but one out with [owners], or set their `total`",
             self.name,
             names.join(" and ")
         );

@@ -45,7 +45,7 @@ pub fn dry_run(class: &Class, only: &[usize], languages: &Languages) -> String {
             say(format!("not used: {}", printable_line(&plan.unused.join(", "))));
         }
     }
-    lines.push(format!("\n{}; {doubtful} may need a look. Nothing was judged.", found(class)));
+    lines.push(format!("\n{}; {doubtful} may need review. Nothing was judged.", found(class)));
     let upload =
         class.upload.iter().map(|upload| format!("{} will be {}", upload.file_name(), upload.purpose()));
     lines.extend(class.matching.iter().cloned().chain(upload).map(|line| printable_line(&line)));
@@ -149,7 +149,10 @@ pub fn summary(summary: &Summary) -> String {
         ));
     }
     lines.extend((summary.unshrunk > 0).then(|| {
-        format!("The time for searching ran out with {} to go; the same command goes on.", summary.unshrunk)
+        format!(
+            "The time for searching ran out with {} to go; run the same command to continue.",
+            summary.unshrunk
+        )
     }));
     lines.push("\nOpen the overview first:".into());
     let paths: Vec<String> =

@@ -91,10 +91,10 @@ pub struct Reading {
 
 #[derive(clap::Args)]
 pub struct Submissions {
-    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
+    /// An LMS's download, zipped or not, or a folder with a file or a folder for each student
     #[arg(value_name = "SUBMISSIONS")]
     pub path: PathBuf,
-    /// Where the submissions come from, should Minos mistake it
+    /// The LMS that the submissions come from, if Minos does not recognise it
     #[arg(long)]
     pub platform: Option<Platform>,
 }

@@ -17,10 +17,10 @@ use crate::language::Languages;
 #[derive(clap::Args)]
 #[command(override_usage = "minos grade <SUBMISSIONS> --problem <PROBLEM>... --out <DIR> [OPTIONS]")]
 pub struct Args {
-    /// A platform's download, zipped or not, or a folder with a file or a folder for each student
+    /// An LMS's download, zipped or not, or a folder with a file or a folder for each student
     #[arg(value_name = "SUBMISSIONS")]
     path: Option<PathBuf>,
-    /// Where the submissions come from, should Minos mistake it
+    /// The LMS that the submissions come from, if Minos does not recognise it
     #[arg(long)]
     platform: Option<Platform>,
     /// The problems: folders, zips or the names of bundled ones
@@ -32,10 +32,10 @@ pub struct Args {
     /// A TOML file with problems, weights, the deadline, extensions and overrides
     #[arg(long, value_name = "FILE")]
     assignment: Option<PathBuf>,
-    /// The class list as CSV or .xlsx, or the platform's gradebook or worksheet, which is then filled in
+    /// The class list as CSV or .xlsx, or the LMS's gradebook or worksheet, which is then filled in
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The roster's column that holds the download's ids, should Minos not find it
+    /// The roster's column that holds the download's ids, if Minos does not find it
     #[arg(long, value_name = "TITLE")]
     id_column: Option<String>,
     /// The roster's column that names each student's group
@@ -47,7 +47,7 @@ pub struct Args {
     /// Show who and what was found, and judge nothing
     #[arg(long)]
     dry_run: bool,
-    /// Judge this student afresh, by id or name, and leave the others as they are; may be repeated
+    /// Judge this student again, by id or name, and leave the others as they are; may be repeated
     #[arg(long, value_name = "STUDENT")]
     only: Vec<String>,
     /// The time for finding small failing inputs, for the whole class; 0 turns it off

@@ -107,7 +107,7 @@ impl From<Verdict> for Status {
 }
 
 pub fn run() -> ExitCode {
-    let command = Cli::try_parse().unwrap_or_else(|error| mended(error).exit()).command;
+    let command = Cli::try_parse().unwrap_or_else(|error| reworded(error).exit()).command;
     allow_many_open_files();
     let status = dispatch(command).unwrap_or_else(|error| {
         output::error(&error);
@@ -117,7 +117,7 @@ pub fn run() -> ExitCode {
 }
 
 /// A stray address may hold a password, and an unknown flag is never meant as a file's name.
-fn mended(mut error: clap::Error) -> clap::Error {
+fn reworded(mut error: clap::Error) -> clap::Error {
     if let Some(ContextValue::String(stray)) = error.get(ContextKind::InvalidArg)
         && let Some((_, host)) = stray.rsplit_once('@').filter(|_| stray.contains(':'))
     {

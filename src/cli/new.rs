@@ -16,8 +16,8 @@ pub struct Args {
     /// Copy this problem, rather than start from a template
     #[arg(long, value_name = "PROBLEM")]
     from: Option<PathBuf>,
-    /// Start a path problem from one Rust file, rather than from four programs
-    #[arg(long, conflicts_with = "from")]
+    /// The same as `--kind model`
+    #[arg(long, conflicts_with = "from", hide = true)]
     model: bool,
     /// The kind of task to start from
     #[arg(long, value_parser = new::KINDS, default_value = "streams", conflicts_with_all = ["from", "model"])]

@@ -23,7 +23,7 @@ pub struct Args {
     /// Contest files to add or update [default: what is stored, or else the bundled problems]
     #[arg(value_name = "CONTEST")]
     contests: Vec<PathBuf>,
-    /// Where to listen; `0.0.0.0:8080` lets the room in
+    /// Where to listen; `0.0.0.0:8080` opens it to other machines
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: String,
     /// The folder for the database
@@ -32,7 +32,7 @@ pub struct Args {
     /// How many submissions this machine judges at once [default: one fewer than the cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=MOST_AT_ONCE))]
     workers: Option<u16>,
-    /// Believe the X-Forwarded-For of a proxy at this address, as of one on this machine
+    /// Trust X-Forwarded-For from a proxy at this address; one on this machine is always trusted
     #[arg(long, value_name = "IP")]
     proxy: Vec<IpAddr>,
     /// Give the account `admin` a new password, and print it

@@ -92,11 +92,8 @@ impl Offer {
         }
         let offered: Vec<&str> =
             self.for_problem(config, problem).iter().map(|it| it.name.as_str()).collect();
-        let remedy = if offered.is_empty() {
-            "tell the organiser".into()
-        } else {
-            format!("use {}", offered.join(", "))
-        };
+        let remedy =
+            if offered.is_empty() { "tell an admin".into() } else { format!("use {}", offered.join(", ")) };
         Err(Refusal::Invalid(format!("{} is not offered here; {remedy}", wanted.name)).into())
     }
 

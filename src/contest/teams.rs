@@ -7,9 +7,7 @@ use super::{Account, AccountId, Client, Refusal, Site, Slip, now, participation}
 /// Slow, as it hashes a password.
 pub fn register(site: &Site, username: &str, name: &str, password: &str, client: &Client) -> Result<Account> {
     if !site.has_registration() {
-        return Err(
-            Refusal::Forbidden("registration is closed; ask the organiser for an account".into()).into()
-        );
+        return Err(Refusal::Forbidden("registration is closed; ask an admin for an account".into()).into());
     }
     site.accounts.register(username, name, password, client)
 }

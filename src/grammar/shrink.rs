@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::Sets;
 use super::graph::Graph;
-use super::mend::{Cut, mend};
+use super::repair::{Cut, repair};
 use super::shape::Role;
 use super::{Form, Number, Shape, Type, Value};
 
@@ -148,7 +148,7 @@ impl Shrinker<'_> {
             let place = path.iter().try_fold(&mut step, |outer, &index| outer.items_mut()?.get_mut(index));
             place.into_iter().zip([value]).for_each(|(place, value)| *place = value);
         }
-        if mend(self.shape, &mut step, cut).is_ok()
+        if repair(self.shape, &mut step, cut).is_ok()
             && weight(&step) < self.weight
             && self.steps.last() != Some(&step)
             && self.shape.check(&step).is_ok()

@@ -32,12 +32,13 @@ impl Failure {
         let Some(refusal) = self.0.downcast_ref::<Refusal>() else {
             tracing::error!("{:#}", self.0);
             return if is_storage_fault(&self.0) {
-                let message = "nothing was saved: the server's disk is full or failing; tell the organiser, and try again";
+                let message =
+                    "nothing was saved: the server's disk is full or failing; tell an admin, and try again";
                 (StatusCode::SERVICE_UNAVAILABLE, message.into())
             } else {
                 (
                     StatusCode::INTERNAL_SERVER_ERROR,
-                    "the server failed, and its log says why; tell the organiser".into(),
+                    "the server failed, and its log says why; tell an admin".into(),
                 )
             };
         };

@@ -22,7 +22,7 @@ fn weak_problem() -> Option<Desk> {
     Some(desk)
 }
 
-fn hunt(desk: &Desk, flags: &[&str], status: i32) -> Value {
+fn search(desk: &Desk, flags: &[&str], status: i32) -> Value {
     let ran = desk.minos(&[&["verify", "p", "--json", "--only", "mutants"], flags].concat());
     ran.exits(status).json()["problems"][0]["mutants"].clone()
 }
@@ -30,7 +30,7 @@ fn hunt(desk: &Desk, flags: &[&str], status: i32) -> Value {
 #[test]
 fn a_survivor_comes_with_the_test_that_kills_it() {
     let Some(desk) = weak_problem() else { return };
-    let before = hunt(&desk, &["--save", "--budget", "4m"], 1);
+    let before = search(&desk, &["--save", "--budget", "4m"], 1);
     let survivors = before["survivors"].as_array().unwrap();
     let with =
         |after: &str| survivors.iter().find(|it| it["after"].as_str().unwrap().contains(after)).unwrap();
@@ -53,7 +53,7 @@ fn a_mutant_that_does_not_compile_counts_for_nothing() {
     desk.write_all(&[("p/tests/4.ans", "ok"), ("p/tests/6.ans", "ok")]);
     let source = "#include <stdio.h>\n_Static_assert(1 == 1, \"\");\nint main() { puts(\"ok\"); }";
     desk.write("p/solutions/accepted/ok.c", source);
-    let found = hunt(&desk, &[], 0);
+    let found = search(&desk, &[], 0);
     assert_eq!([&found["uncompiled"], &found["killed"]], [5, 0]);
     assert_eq!(found["searched"], false);
 }
@@ -61,7 +61,7 @@ fn a_mutant_that_does_not_compile_counts_for_nothing() {
 #[test]
 fn what_the_budget_does_not_reach_is_not_called_killed() {
     let Some(desk) = weak_problem() else { return };
-    let found = hunt(&desk, &["--budget", "0s"], 0);
+    let found = search(&desk, &["--budget", "0s"], 0);
     assert_eq!([&found["untried"], &found["killed"]], [4, 0]);
 }
 

@@ -1,9 +1,9 @@
-//! Folders and zips: modules, packages and headers among litter.
+//! Folders and zips: modules, packages and headers among ignored files.
 
 use crate::needs;
 use crate::teacher::{CPP, PYTHON, Teacher, zip};
 
-const LITTER: [(&str, &[u8]); 8] = [
+const IGNORED: [(&str, &[u8]); 8] = [
     ("__MACOSX/hw/._main.cpp", b"\0\x05\x16\x07"),
     ("hw/.git/hooks/check.py", b"print(1)"),
     ("hw/.idea/workspace.xml", b"<project/>"),
@@ -14,11 +14,11 @@ const LITTER: [(&str, &[u8]); 8] = [
     ("hw/report.pdf", b"%PDF-1.7"),
 ];
 
-/// Judges a project as a folder and as a zip, deep among litter.
+/// Judges a project as a folder and as a zip, deep among ignored files.
 fn accept(project: &[(&str, &str)]) {
     let own = project.iter().map(|(name, text)| (format!("hw/week 1/{name}"), text.as_bytes()));
     let files: Vec<(String, &[u8])> =
-        own.chain(LITTER.map(|(name, bytes)| (name.to_owned(), bytes))).collect();
+        own.chain(IGNORED.map(|(name, bytes)| (name.to_owned(), bytes))).collect();
     let teacher = Teacher::new();
     files.iter().for_each(|(name, bytes)| drop(teacher.write(&format!("work/{name}"), bytes)));
     teacher.judge_with("work", &[]).accepted();

@@ -61,7 +61,7 @@ pub(super) fn answers(subject: &Subject) -> CheckResult {
         answers::difference_from_solver(&subject.snapshot.source, test, case)
     });
     let answers = text::count(subject.problem().tests.len(), "answer");
-    CheckResult::examined(format!("{answers} held to the solver")).with(
+    CheckResult::examined(format!("{answers} compared with the solver")).with(
         Status::Failed,
         wrong,
         answers::REMEDY,
@@ -79,7 +79,7 @@ pub(super) fn lock(subject: &Subject) -> Result<CheckResult> {
         TestSet::make(&subject.snapshot.source, &|event| (subject.plan.progress)(Step::Judging(event)))?;
     let twins =
         tests.duplicates().into_iter().map(|(test, twin)| format!("{test}: has the same input as {twin}"));
-    Ok(CheckResult::examined(format!("the tests held to {}", lock::FILE))
+    Ok(CheckResult::examined(format!("the tests compared with {}", lock::FILE))
         .with(Status::Warning, tests.differences()?, "if the change is meant, run `minos gen`")
         .with(Status::Warning, twins, "change or remove one of the two"))
 }

@@ -1,4 +1,4 @@
-//! Proves a problem sound, by small named checks.
+//! Verifies a problem, by small named checks.
 
 mod bounds;
 mod checker;

@@ -154,7 +154,7 @@ impl Intake {
         tell_apart(&mut students);
         ensure!(
             !students.is_empty(),
-            "{}: holds no submissions; give the platform's download, or a folder with a file or a folder \
+            "{}: holds no submissions; give your LMS's download, or a folder with a file or a folder \
              for each student",
             submissions.display()
         );

@@ -106,12 +106,12 @@ impl<'a> Output<'a> {
             return Ok(None);
         };
         let path = self.folder.write(SIMILAR, similar::page::html(&comparison))?;
-        Ok(Some(((path, "students whose work is alike".into()), comparison.clusters.len())))
+        Ok(Some(((path, "similar submissions, side by side".into()), comparison.clusters.len())))
     }
 
     pub fn write_overview(&self, changes: &Changes, news: &News) -> Result<Written> {
         let path = self.folder.write("overview.html", overview::page(self, changes, news))?;
-        Ok((path, "who needs a look, and what went wrong most".into()))
+        Ok((path, "who needs attention, and what went wrong most".into()))
     }
 
     fn new_tests_folder(&self, task: usize) -> String {
@@ -130,7 +130,7 @@ impl<'a> Output<'a> {
         }
         self.folder
             .remove_own(|name| !audits.is_empty() && name.starts_with(NEW_TESTS) && !names.contains(name));
-        let purpose = "inputs that catch wrong programs which pass";
+        let purpose = "new tests for wrong programs that passed";
         Ok(Vec::from_iter((!names.is_empty()).then(|| (self.folder.path(NEW_TESTS), purpose.into()))))
     }
 

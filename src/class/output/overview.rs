@@ -1,4 +1,4 @@
-//! The teacher's page: who needs a look, how the class did, and what to teach tomorrow.
+//! The teacher's page: who needs attention, how the class did, and what to teach tomorrow.
 
 use askama::Template;
 

@@ -162,7 +162,7 @@ impl Accounts {
         check_password(new)?;
         self.authenticate(&account.username, old, client).map_err(|cause| match cause.downcast_ref() {
             Some(Refusal::WrongPassword) => {
-                Refusal::Invalid("your present password is not that; type it again".into()).into()
+                Refusal::Invalid("your current password is wrong; type it again".into()).into()
             }
             _ => cause,
         })?;

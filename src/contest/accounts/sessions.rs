@@ -114,7 +114,7 @@ impl Accounts {
         })?;
         let account = account.filter(|_| right).ok_or(Refusal::WrongPassword)?;
         if account.disabled {
-            return Err(Refusal::Forbidden("this account is disabled; ask the organiser".into()).into());
+            return Err(Refusal::Forbidden("this account is disabled; ask an admin".into()).into());
         }
         self.known.write().verified.insert(account.id, quick_hash(&account, password));
         Ok(account)

@@ -103,7 +103,7 @@ pub(super) fn run(site: &Site, order: &TrialOrder, slot: &mut Slot) {
             return Err(cause.to_string());
         }
         tracing::error!("a trial run failed: {cause:#}");
-        Err("The judge could not make this run. Tell the organiser.".into())
+        Err("The judge could not make this run. Tell an admin.".into())
     });
     site.trials.0.lock().entry(order.account).and_modify(|trial| trial.result = Some(result));
     site.notifier.tell(Topic::Trial, Audience::Account(order.account));

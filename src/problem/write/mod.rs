@@ -120,7 +120,7 @@ fn refuse_lost_features(problem: &Problem) -> Result<()> {
         ),
         (!problem.provided.is_empty(), "files that join a submission"),
         (!problem.build.is_empty(), "its own flags or forbidden names"),
-        (problem.limits.processes, "leave to start processes"),
+        (problem.limits.processes, "`processes = true`"),
         (
             tests().any(|test| test.exit_status != 0 || test.expected.is_some()),
             "expected files or exit statuses",
@@ -144,7 +144,7 @@ fn refuse_lost_features(problem: &Problem) -> Result<()> {
     }
     ensure!(
         tests().any(|test| !test.is_sample()),
-        "has only samples, and a package needs secret tests; add some outside tests/sample"
+        "has only samples, and a package needs hidden tests; add some outside tests/sample"
     );
     Ok(())
 }

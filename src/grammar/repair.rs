@@ -12,17 +12,17 @@ pub struct Cut {
     pub renumbers: Option<usize>,
 }
 
-pub fn mend(shape: &Shape, value: &mut Value, cut: Cut) -> Result<()> {
-    Mender { shape, known: shape.blank(), cut }.value(&shape.root, value)
+pub fn repair(shape: &Shape, value: &mut Value, cut: Cut) -> Result<()> {
+    Repairer { shape, known: shape.blank(), cut }.value(&shape.root, value)
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     shape: &'a Shape,
     known: Vec<Number>,
     cut: Cut,
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn value(&mut self, of: &Type, value: &mut Value) -> Result<()> {
         let slot = &self.shape.slots[of.slot];
         match (&of.form, &mut *value) {
