@@ -39,6 +39,8 @@ pub enum Origin<'a> {
     /// One of [`KINDS`].
     Kind(&'a str),
     CopyOf(&'a Problem),
+    /// Each file's text, by its name.
+    Files(BTreeMap<String, String>),
 }
 
 pub fn create(folder: &Path, origin: Origin) -> Result<()> {
@@ -51,15 +53,15 @@ pub fn create(folder: &Path, origin: Origin) -> Result<()> {
         Origin::Kind(kind) => {
             let mut all: BTreeMap<String, BTreeMap<String, String>> =
                 toml::from_str(include_str!("templates/kinds.toml"))?;
-            let files = all
-                .remove(if kind == "suite" { "unittest" } else { kind })
-                .context("there is no such kind")?;
-            files
-                .into_iter()
-                .map(|(name, text)| NamedFile::new(name, text.trim_end().to_owned() + "\n"))
-                .collect()
+            let kind = if kind == "suite" { "unittest" } else { kind };
+            named(all.remove(kind).context("there is no such kind")?)
         }
+        Origin::Files(files) => named(files),
         Origin::CopyOf(problem) => return problem.copy_to(folder),
     };
     template.iter().try_for_each(|file| file.write_in(folder))
+}
+
+fn named(files: BTreeMap<String, String>) -> Vec<NamedFile> {
+    files.into_iter().map(|(name, text)| NamedFile::new(name, text.trim_end().to_owned() + "\n")).collect()
 }

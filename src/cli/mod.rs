@@ -3,6 +3,7 @@
 mod autograde;
 mod check;
 mod completions;
+mod demo;
 mod doctor;
 mod draw;
 mod export;
@@ -46,45 +47,82 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Grade a small made-up class, to see what Minos gives
+    #[command(after_help = examples(&["demo"]))]
+    Demo(demo::Args),
     /// List the bundled problems
+    #[command(after_help = examples(&["list"]))]
     List(list::Args),
     /// Show a problem's statement, limits and samples
+    #[command(after_help = examples(&["show maze-a"]))]
     Show(show::Args),
     /// Judge one submission
+    #[command(after_help = examples(&["judge maze-a solution.py", "judge handout.zip src/ --all"]))]
     Judge(judge::Args),
     /// Run only the checker, on an input and an output
+    #[command(after_help = examples(&["check maze-c maze.in route.out"]))]
     Check(check::Args),
     /// Run the reference solver on standard input
+    #[command(after_help = examples(&["solve maze-c < maze.in"]))]
     Solve(solve::Args),
-    /// Start a problem
+    /// Start a problem from a template, or from a copy
+    #[command(after_help = examples(&["new my-problem --kind described", "new any-route --from maze-c"]))]
     New(new::Args),
-    /// Write a problem's tests, or compare them with its lock
+    /// Generate a problem's tests
+    #[command(after_help = examples(&["gen my-problem", "gen my-problem --add tricky.in"]))]
     Gen(generate::Args),
-    /// Check that a problem is sound, and that its tests are strong
+    /// Check a problem's tests, answers, checker and limits
+    #[command(after_help = examples(&[
+        "verify my-problem",
+        "verify my-problem --against last-year.zip --save",
+    ]))]
     Verify(verify::Args),
     /// Find an input on which a program fails, and shrink it
+    #[command(after_help = examples(&["stress my-problem wrong.py --budget 1m"]))]
     Stress(stress::Args),
     /// Draw an input and a route, or animate the search, as SVG
+    #[command(after_help = examples(&["draw maze-c maze.in --animate --out search.svg"]))]
     Draw(draw::Args),
-    /// Grade a class: a platform's download in, a gradebook and feedback out
+    /// Grade a class: an LMS's download in, grades and feedback out
+    #[command(after_help = examples(&[
+        "grade submissions.zip --problem my-problem --dry-run",
+        "grade submissions.zip --problem my-problem --roster gradebook.csv --out hw1",
+    ]))]
     Grade(grade::Args),
-    /// Pack a problem for another system, or for students
+    /// Export a problem for students, Gradescope, DOMjudge or Kattis
+    #[command(after_help = examples(&["export my-problem --to student --out handout.zip"]))]
     Export(export::Args),
     /// Grade one submission, as an exported Gradescope autograder does
     #[command(hide = true)]
+    #[command(after_help = examples(&["autograde /autograder"]))]
     Autograde(autograde::Args),
     /// Judge for `serve` and `grade` on other machines, through NATS
+    #[command(after_help = examples(&["worker --nats nats://head:4222"]))]
     Worker(worker::Args),
     /// Show what works on this machine, and how to fix the rest
+    #[command(after_help = examples(&["doctor"]))]
     Doctor(doctor::Args),
-    /// Rank pairs of similar submissions
+    /// Check for plagiarism: find similar submissions
+    #[command(after_help = examples(&["similar submissions.zip --starter handout/ --against last-year.zip"]))]
     Similar(similar::Args),
-    /// Run a contest
+    /// Run contests and homework on a web server
+    #[command(after_help = examples(&["serve", "serve friday.toml --listen 0.0.0.0:8080"]))]
     Serve(serve::Args),
     /// Send a solution to a contest, and wait for its verdict
+    #[command(after_help = submit::PASSWORD_HELP.to_owned()
+        + &examples(&["submit a.py --url http://judge.example:8080 --user ana"]))]
     Submit(submit::Args),
     /// Print a completion script for a shell
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/minos",
+    ]))]
     Completions(completions::Args),
+}
+
+/// The end of a command's help.
+fn examples(commands: &[&str]) -> String {
+    let heading = if commands.len() == 1 { "Example:" } else { "Examples:" };
+    commands.iter().fold(heading.to_owned(), |text, command| format!("{text}\n  minos {command}"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,6 +169,7 @@ fn reworded(mut error: clap::Error) -> clap::Error {
 
 fn dispatch(command: Command) -> Result<Status> {
     match command {
+        Command::Demo(args) => demo::run(args),
         Command::List(args) => list::run(args),
         Command::Show(args) => show::run(args),
         Command::Judge(args) => judge::run(args),

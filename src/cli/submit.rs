@@ -28,8 +28,10 @@ const POLL: Duration = Duration::from_millis(300);
 /// How long the server may be away, as for a restart, while a verdict is awaited.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+pub const PASSWORD_HELP: &str =
+    "The password comes from MINOS_PASSWORD, from ~/.netrc, or else from a prompt.\n\n";
+
 #[derive(clap::Args)]
-#[command(after_help = "The password comes from MINOS_PASSWORD, from ~/.netrc, or else from a prompt.")]
 pub struct Args {
     /// The files of the submission, or a folder or a zip
     #[arg(required = true, value_name = "SOURCE")]

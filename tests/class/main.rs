@@ -5,6 +5,7 @@ mod common;
 
 mod assignment;
 mod clones;
+mod demo;
 mod export;
 mod feedback;
 mod folders;

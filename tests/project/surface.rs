@@ -1,6 +1,6 @@
 //! The names that users type and operators scrape. `docs/architecture.md` says how they may change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use insta::assert_snapshot;
 
@@ -24,6 +24,48 @@ fn help_texts() {
     let commands = listed.filter(|name| !name.is_empty()).chain(HIDDEN_COMMANDS);
     let texts: String = commands.map(|name| help(&[name, "--help"])).collect();
     assert_snapshot!(overview + &texts);
+}
+
+/// Each listed command, with its help.
+fn commands(desk: &Desk) -> Vec<(String, String)> {
+    let help = |words: &[&str]| run(desk.command(words).env("COLUMNS", "100")).exits(0).stdout;
+    let overview = help(&["--help"]);
+    let listed = between(&overview, "Commands:\n", "\n  help ").lines().map(|line| between(line, "  ", " "));
+    listed.filter(|name| !name.is_empty()).map(|name| (name.to_owned(), help(&[name, "--help"]))).collect()
+}
+
+#[test]
+fn every_help_has_an_example_with_real_flags() {
+    let desk = Desk::new();
+    for (name, help) in commands(&desk) {
+        let examples = Vec::from_iter(help.lines().filter_map(|line| line.strip_prefix("  minos ")));
+        assert!(examples.first().is_some_and(|example| example.starts_with(&name)), "{help}");
+        for example in examples {
+            let words = example.split(' ').take_while(|word| !["<", ">"].contains(word));
+            desk.minos(&Vec::from_iter(words.chain(["--help"]))).exits(0);
+        }
+    }
+}
+
+#[test]
+fn the_table_of_flags_names_the_commands_that_take_each() {
+    let mut takers = BTreeMap::<String, BTreeSet<String>>::new();
+    for (name, help) in commands(&Desk::new()) {
+        let starts = help.lines().filter(|line| line.starts_with("      --") || line.starts_with("  -"));
+        for flag in starts.filter_map(|line| line.split(' ').find(|word| word.starts_with("--"))) {
+            takers.entry(flag.to_owned()).or_default().insert(name.clone());
+        }
+    }
+    takers.remove("--help");
+    let mut listed = BTreeMap::<String, BTreeSet<String>>::new();
+    for row in include_str!("../../docs/reference/commands.md").lines().filter(|row| row.starts_with("| `--"))
+    {
+        let quoted = |column: usize| row.split('|').nth(column).unwrap().split('`').skip(1).step_by(2);
+        for flag in quoted(1).filter_map(|flag| flag.split(' ').next()) {
+            listed.entry(flag.to_owned()).or_default().extend(quoted(2).map(str::to_owned));
+        }
+    }
+    assert_eq!(listed, takers);
 }
 
 #[test]
