@@ -144,7 +144,7 @@ fn summary(
     admin: Option<Slip>,
 ) -> String {
     let room = match &addresses.room[..] {
-        [] => "not let in; add --listen 0.0.0.0:8080".into(),
+        [] => "cannot connect; add --listen 0.0.0.0:8080".into(),
         room => room.join(" or "),
     };
     let admin = match admin {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::common::{Desk, SUM_PY};
+use crate::common::{Desk, SUM_PY, run};
 use crate::{HALF_PY, zip};
 
 const DEADLINE: &str = "due = 2027-01-08T23:59:00+01:00\n[late]\nper_day = \"10%\"\n";

@@ -174,7 +174,7 @@ impl<'a> Output<'a> {
             let group = if work.is_groups { Some(group()?) } else { None };
             if class.intake.platform == Platform::Canvas {
                 let text = feedback::plain(self.grader, group.as_ref().unwrap_or(grade));
-                return canvas::feedback(sent, &text, self.grader.languages());
+                return canvas::feedback(sent, &text, self.grader.judge.languages());
             }
             let owner = group.as_ref().unwrap_or(grade).student.replace(['_', '/', '\\'], " ");
             let name = format!("{owner}_{}_assignsubmission_file/feedback.html", work.id);
