@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Desk, lacks, repository, zip};
+use crate::common::{Desk, SUM_PY, lacks, repository, zip};
 use crate::page::{self, Step};
 use crate::server::PASSWORD;
 use crate::terminal::Terminal;
@@ -20,6 +20,8 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md", ["rustc", "python3"], checkout;
+    tutorial: "docs/tutorial.md", ["python3"], |_, _| ();
+    students: "docs/guides/students.md", ["python3"], student;
     problem_format: "docs/reference/problem-format.md", ["python3"], checkout;
     stress: "docs/guides/stress.md", ["python3"], checkout;
     tasks: "docs/guides/tasks.md", ["gcc", "python3"], |_, _| ();
@@ -131,6 +133,15 @@ fn teacher(terminal: &mut Terminal, heading: &str) {
     desk.write("last-year.zip", zip(&[("di/jugs.py", solution("jugs"))]));
     desk.write("handout/start.py", "rows, columns = map(int, input().split())\n");
     own_problem(desk);
+}
+
+fn student(terminal: &mut Terminal, heading: &str) {
+    if heading == "From a terminal" {
+        return coach(terminal, heading);
+    }
+    own_problem(&terminal.desk);
+    terminal.desk.write("sum.py", SUM_PY);
+    terminal.type_in("minos export my-problem --to student --out handout.zip", &[]);
 }
 
 fn coach(terminal: &mut Terminal, heading: &str) {

@@ -38,14 +38,14 @@ pub struct Section {
     pub links: Vec<String>,
 }
 
-/// The README and every page in `docs/`, as paths in the repository.
+/// The pages at the top and in `docs/`, as paths in the repository.
 pub fn all() -> Vec<String> {
     let pages_in = |folder: &'static str| {
         let names = fs::read_dir(repository().join(folder)).unwrap().map(|entry| entry.unwrap().file_name());
         names.map(move |name| format!("{folder}/{}", name.display())).filter(|name| name.ends_with(".md"))
     };
     let pages = ["docs", "docs/guides", "docs/reference"].into_iter().flat_map(pages_in);
-    pages.chain(["README.md".to_owned()]).collect()
+    pages.chain(["README.md", "CONTRIBUTING.md", "CHANGELOG.md"].map(str::to_owned)).collect()
 }
 
 pub fn text(page: &str) -> String {

@@ -7,8 +7,22 @@ use crate::common::{Desk, repository};
 use crate::page;
 
 /// Flags of cargo, compilers and other tools that the pages name.
-const FOREIGN: [&str; 10] =
-    ["bench", "bin", "config", "ignored", "locked", "open", "path", "release", "test", "unshare-all"];
+const FOREIGN: [&str; 14] = [
+    "bench",
+    "bin",
+    "config",
+    "create-home",
+    "home-dir",
+    "ignored",
+    "locked",
+    "now",
+    "open",
+    "path",
+    "release",
+    "system",
+    "test",
+    "unshare-all",
+];
 
 fn anchor(heading: &str) -> String {
     let kept = heading.chars().filter(|&letter| letter.is_alphanumeric() || " -_".contains(letter));

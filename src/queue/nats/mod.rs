@@ -1,4 +1,4 @@
-//! Jobs through NATS JetStream. `docs/guides/workers.md` tells the life of one.
+//! Jobs through NATS JetStream. `docs/architecture.md` tells the life of one.
 
 mod access;
 mod broker;
