@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::common::{Desk, lacks, repository};
-use crate::timing::{seconds, succeed, sum_problem};
+use crate::timing::{real_python, seconds, succeed, sum_problem};
 
 const STUDENTS: usize = 100;
 const TESTS: usize = 40;
@@ -40,9 +40,7 @@ pub fn cpp() {
 pub fn python() {
     if !lacks("python3") {
         // The script gets the real interpreter too, not a shim.
-        let printed =
-            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
-        compare("main.py", PYTHON, String::from_utf8(printed.stdout).unwrap().trim());
+        compare("main.py", PYTHON, &real_python());
     }
 }
 

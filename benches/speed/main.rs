@@ -5,13 +5,20 @@ mod checker;
 mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod explain;
 mod per_test;
+mod python;
 mod search;
+mod stress;
 mod timing;
 mod workers;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 12] = [
     ("per-test", per_test::run),
+    ("python", python::run),
+    ("stress-inputs", stress::inputs),
+    ("stress-calls", stress::calls),
+    ("explain", explain::run),
     ("checker", checker::run),
     ("workers", workers::run),
     ("search", search::run),

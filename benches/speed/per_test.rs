@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::common::{Desk, lacks, peak_kib};
 use crate::timing::{build, judge, medians, start_bare, sum_problem};
 
-const SUM: &str =
+pub const SUM: &str =
     "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n";
 const STARTS: usize = 300;
 

@@ -61,3 +61,9 @@ pub fn sum_problem(desk: &Desk, name: &str, tests: usize) {
 pub fn judge(desk: &Desk, problem: &str, source: &str, jobs: usize) {
     succeed(&mut desk.command(&["judge", problem, source, "--jobs", &jobs.to_string()]));
 }
+
+/// The interpreter behind any shim.
+pub fn real_python() -> String {
+    let printed = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
+    String::from_utf8(printed.stdout).unwrap().trim().into()
+}

@@ -8,11 +8,12 @@ use anyhow::Result;
 
 use super::judging::{Grader, GradingJob};
 use super::records::Audited;
+use super::shrinking::Exposures;
 use super::{Grade, Progress};
 use crate::base::parallel::map_in_parallel;
 use crate::judge::shrink::audit::{self, Audit, WrongAnyway};
 use crate::judge::shrink::{self, Counterexample};
-use crate::queue::Urgency;
+use crate::queue::{Shrink, Urgency};
 
 /// A right program takes about half of its turn, and most are right.
 const TURNS: [Duration; 2] = [Duration::from_millis(600), Duration::from_secs(2)];
@@ -42,7 +43,7 @@ impl Grader<'_> {
         let (passed, failed): (Vec<_>, Vec<_>) = jobs.iter().filter(can_search).partition(is_solved);
         let start = Instant::now();
         if !budget.is_zero() {
-            self.search_passed(&passed, budget, left)?;
+            self.search_passed(&passed, budget, left, &self.exposures(jobs))?;
         }
         // The inputs of others are worth more than any, so they have some time of their own.
         let deadline = (start + left).max(Instant::now() + budget / 4);
@@ -72,7 +73,13 @@ impl Grader<'_> {
         (self.progress)(Progress::Warning(format!("a program that passed could not be searched: {cause:#}")));
     }
 
-    fn search_passed(&self, passed: &[&GradingJob], budget: Duration, left: Duration) -> Result<()> {
+    fn search_passed(
+        &self,
+        passed: &[&GradingJob],
+        budget: Duration,
+        left: Duration,
+        exposures: &Exposures,
+    ) -> Result<()> {
         let is_due = |job: &&&GradingJob| matches!(self.audited(job), Audited { found: None, budget: before, .. } if before < budget);
         let mut due = Vec::from_iter(passed.iter().filter(is_due));
         due.sort_by_cached_key(|job| self.audited(job).budget);
@@ -83,8 +90,8 @@ impl Grader<'_> {
             let rounds = waiting.fetch_sub(1, Ordering::Relaxed).div_ceil(slots);
             let left = left.saturating_sub(start.elapsed());
             let turn = (2 * left).div_f64(rounds as f64).clamp(TURNS[0], TURNS[1].max(budget / 30));
-            let found =
-                (!left.is_zero()).then(|| self.search_one(job, turn).map_err(|cause| self.warn(&cause)).ok());
+            let found = (!left.is_zero())
+                .then(|| self.search_one(job, turn, exposures).map_err(|cause| self.warn(&cause)).ok());
             (self.progress)(Progress::Step);
             found
                 .flatten()
@@ -93,17 +100,24 @@ impl Grader<'_> {
         stored.into_iter().collect()
     }
 
-    fn search_one(&self, job: &GradingJob, turn: Duration) -> Result<Option<Counterexample>> {
+    fn search_one(
+        &self,
+        job: &GradingJob,
+        turn: Duration,
+        exposures: &Exposures,
+    ) -> Result<Option<Counterexample>> {
         let (problem, program) = (&self.problems[job.task], self.program(job)?);
         let mut slot = self.queue.slot(&problem.needs_to_search(job.language), Urgency::Spare);
         // It has passed the tests, so they are of use only for their generator calls.
         let hidden_tests = !shrink::has_fresh_inputs(&problem.programs, false);
         let start = Instant::now();
-        let found = slot.shrink(problem, &program, turn, hidden_tests)?;
-        let was_cut_short = found.is_some() && start.elapsed() >= turn;
-        let again =
-            if was_cut_short { slot.shrink(problem, &program, LONG_TURN, hidden_tests)? } else { None };
-        Ok(again.into_iter().chain(found).min_by_key(|found| found.input.len()))
+        let mut search =
+            |budget, first| slot.shrink(problem, &program, Shrink { budget, hidden_tests, first });
+        let found = search(turn, exposures.best(job.task))?;
+        let cut_short = found.as_ref().filter(|_| start.elapsed() >= turn);
+        let again = cut_short.map(|it| search(LONG_TURN, vec![it.input.clone()])).transpose()?.flatten();
+        let least = again.into_iter().chain(found).min_by_key(|found| found.input.len());
+        Ok(least.inspect(|found| exposures.add(job.task, &found.input)))
     }
 
     /// Tries on each program that passed the inputs that others fail on, since a class shares a few bugs.

@@ -137,6 +137,7 @@ fn search(args: &Args, programs: &Programs, submission: &Submission) -> Result<S
     let problem = programs.snapshot(&|event| progress.follow(event))?;
     progress.follow(Event::Building);
     let search = Search {
+        first: &[],
         budget: args.budget,
         jobs: args.jobs.count(),
         hidden_tests: !args.no_hidden_tests,

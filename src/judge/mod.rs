@@ -29,6 +29,7 @@ mod snapshot;
 mod suite;
 mod time_limit;
 mod view;
+mod warm;
 
 use std::path::Path;
 use std::sync::Arc;

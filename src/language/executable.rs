@@ -1,13 +1,14 @@
 //! A built program: how to start it, and what its last words mean.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::template::Values;
-use super::{Lack, Language, diagnose};
+use super::{Lack, Language, diagnose, warm};
 use crate::files::cache::Entry;
 use crate::files::{self, text};
-use crate::sandbox::{Limits, Request};
+use crate::sandbox::{ForkServer, Limits, Request};
 
 /// What `{jvm}` stands for.
 const JVM_FLAGS: [&str; 13] = [
@@ -59,17 +60,59 @@ pub(super) struct Launch {
     /// What examining the source gave cause to suspect.
     pub hints: Vec<String>,
     pub has_two_scanners: bool,
+    /// What its fork server imports, if it can have one.
+    pub preloads: Option<BTreeSet<&'static str>>,
     /// Each of the student's files: the name that it is built under, and their own.
     pub own_names: Vec<(String, String)>,
+}
+
+/// A request that runs a program on input after input.
+pub struct Looping {
+    pub request: Request<'static>,
+    /// Keeps the loop's own build in the cache.
+    _runner: Option<Executable>,
 }
 
 impl Executable {
     /// The caller adds standard input and arguments. A runtime with a heap of its own gets
     /// `limits.memory` for that heap, and room for itself on top.
     pub fn request(&self, limits: Limits) -> Request<'static> {
-        let Launch { language, values, installation, kept, .. } = &*self.launch;
-        let values =
-            values.clone().with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
+        Request { fork_server: self.fork_server(), ..self.request_with(self.launch.values.clone(), limits) }
+    }
+
+    /// The words that start the interpreter, if the command goes on with Minos's own launcher.
+    fn interpreter(&self) -> Option<Vec<String>> {
+        let Launch { language, values, .. } = &*self.launch;
+        Some(values.command(&language.run[..language.run.iter().position(|word| word == warm::LAUNCHER)?]))
+    }
+
+    fn fork_server(&self) -> Option<ForkServer> {
+        let (preloads, mut argv) = (self.launch.preloads.as_ref()?, self.interpreter()?);
+        let place = argv.len().to_string();
+        let own = ["-c", warm::FORK_SERVER, warm::LAUNCH, &place];
+        argv.extend(own.into_iter().chain(preloads.iter().copied()).map(String::from));
+        Some(ForkServer { argv })
+    }
+
+    pub(super) fn looping_in_python(&self, limits: Limits) -> Option<Looping> {
+        let (mut request, place) = (self.request(limits), self.interpreter()?.len());
+        request.argv.splice(place..place, ["-c", warm::PYTHON_LOOP, warm::LAUNCH].map(Into::into));
+        Some(Looping { request: Request { fork_server: None, ..request }, _runner: None })
+    }
+
+    pub(super) fn looping_in_java(&self, runner: Executable, limits: Limits) -> Looping {
+        let values = self.launch.values.clone();
+        let start = [warm::JAVA_LOOP, "{class_path}", "{main_class}"].map(|word| values.word(word));
+        let values = values.with_list("main_class", start.into());
+        let mut request =
+            self.request_with(values.with("class_path", runner.launch.values.word("{class_path}")), limits);
+        request.readable.push(runner.launch.kept[0].path().into());
+        Looping { request, _runner: Some(runner) }
+    }
+
+    fn request_with(&self, values: Values, limits: Limits) -> Request<'static> {
+        let Launch { language, installation, kept, .. } = &*self.launch;
+        let values = values.with_memory(limits.memory).with_list("jvm", JVM_FLAGS.map(String::from).into());
         let mut env = vec![("ONLINE_JUDGE".to_owned(), "1".to_owned())];
         env.extend(values.environment(&language.env));
         env.extend(limits.processes.then(|| ("PATH".into(), self.launch.search_path.clone())));

@@ -15,11 +15,12 @@ pub mod suite;
 mod table;
 mod template;
 mod toolchain;
+mod warm;
 
 pub use build::{Build, Builder};
 pub use diagnose::is_about_opening_a_file;
 pub use examine::{HEADERS, Setting, defined_in};
-pub use executable::Executable;
+pub use executable::{Executable, Looping};
 pub use lack::Lack;
 pub use lexer::spans;
 pub use not_source::describe as describe_non_source;

@@ -29,6 +29,7 @@ use crate::problem::Problem;
 use machine::Machine;
 use nats::{Bundle, Remote};
 use slots::{Place, Slots};
+pub use task::Shrink;
 use task::{Answer, Task};
 
 /// Callers that wait for a slot beyond those in use, so that a worker which joins later has work.
@@ -193,10 +194,9 @@ impl Slot {
         &mut self,
         problem: &Snapshot,
         program: &Program,
-        budget: Duration,
-        hidden_tests: bool,
+        terms: Shrink,
     ) -> Result<Option<Counterexample>> {
-        match self.run(problem, program, &Task::Shrink { budget, hidden_tests })? {
+        match self.run(problem, program, &Task::Shrink(terms))? {
             Answer::Shrunk(found) => Ok(found),
             _ => bail!(WRONG_ANSWER),
         }
@@ -209,7 +209,7 @@ impl Slot {
                 break task.perform(&queue.judge, problem, program);
             };
             let (bundle, language) = (&Bundle::of(problem, queue.judge.cache())?, &program.language);
-            let is_search = matches!(task, Task::Shrink { .. });
+            let is_search = matches!(task, Task::Shrink(_));
             let needs = if is_search { problem.needs_to_search(language) } else { problem.needs(language) };
             let order = nats::Order::new(program, problem.time_limit_for(language)?, task);
             match remote.run(bundle, &order, remote.lane(&needs, self.urgency), self.alone).transpose() {

@@ -15,10 +15,15 @@ pub enum Task {
     Judge(Options),
     /// Run this input, which nothing checks.
     Try(String),
-    Shrink {
-        budget: Duration,
-        hidden_tests: bool,
-    },
+    Shrink(Shrink),
+}
+
+/// The parts of a [`Search`] that a job can carry.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Shrink {
+    pub budget: Duration,
+    pub hidden_tests: bool,
+    pub first: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,8 +50,8 @@ impl Task {
                 let program = program.with_ordinary_link();
                 Answer::Tried(problem.run_unchecked(&program, input.as_bytes())?)
             }
-            &Self::Shrink { budget, hidden_tests } => {
-                let terms = Search { budget, hidden_tests, ..Search::default() };
+            &Self::Shrink(Shrink { budget, hidden_tests, ref first }) => {
+                let terms = Search { budget, hidden_tests, first, ..Search::default() };
                 Answer::Shrunk(
                     shrink::explain(problem, program, &terms)?.ok().and_then(|it| it.counterexample),
                 )

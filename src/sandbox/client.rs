@@ -74,6 +74,7 @@ impl Helper {
             files: headers,
             collect: all_absolute(request.collect.as_slice())?.pop(),
             limits: request.limits,
+            fork_server: request.fork_server.clone(),
             peer_wall,
         };
         let streams = [stdin.as_fd(), stdout.as_fd()];

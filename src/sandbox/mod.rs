@@ -10,6 +10,7 @@ mod helper;
 mod level;
 mod protocol;
 mod request;
+mod session;
 mod streams;
 
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ use parking_lot::Mutex;
 use client::Helper;
 pub use helper::become_helper_if_asked;
 pub use level::{Isolation, LevelReport};
-pub use request::{Conversation, End, Input, Limits, Outcome, Request};
+pub use request::{Conversation, End, ForkServer, Input, Limits, Outcome, Request};
+pub use session::Session;
 
 /// A pool of warm helpers, started on demand, one for each concurrent run.
 pub struct Sandbox {

@@ -18,7 +18,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{End, Limits, Outcome};
+use super::{End, ForkServer, Limits, Outcome};
 
 /// A process started under this name is a helper; its one argument is the level.
 pub const HELPER_NAME: &str = "minos-sandbox-helper";
@@ -53,6 +53,7 @@ pub struct RunSpec {
     pub files: Vec<FileHeader>,
     pub collect: Option<OsString>,
     pub limits: Limits,
+    pub fork_server: Option<ForkServer>,
     /// In a conversation, the other side's wall limit.
     pub peer_wall: Option<Duration>,
 }
@@ -113,7 +114,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
     let body = serde_json::to_vec(message)?;
     let frame = [&body.len().to_ne_bytes(), body.as_slice()].concat();
     let mut sent = 0;
-    // Only the judge attaches descriptors: a helper's own filter refuses `sendmsg`.
+    // Only the judge attaches descriptors: a helper's own filter refuses a plain `sendmsg`.
     if !descriptors.is_empty() {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
         let mut control = SendAncillaryBuffer::new(&mut space);

@@ -27,6 +27,14 @@ pub struct Request<'a> {
     pub collect: Option<PathBuf>,
     pub stdin: Input<'a>,
     pub limits: Limits,
+    pub fork_server: Option<ForkServer>,
+}
+
+/// A trusted command whose copies can stand in for new processes of a request's own command.
+/// Where it does not work, that command is started as usual.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+pub struct ForkServer {
+    pub argv: Vec<String>,
 }
 
 /// Bytes for a run to read, always from their start.

@@ -50,7 +50,11 @@ pub(super) fn explain(site: &Site, ticket: Ticket, slot: &mut Slot) -> Result<()
     let Some(column) = config.column_with_id(&submitted.problem) else { return Ok(()) };
     let submission = super::fetch(site, &submitted)?;
     let found = site.library.get(column).and_then(|problem| {
-        slot.shrink(&problem.snapshot, &problem.snapshot.examine(&submission)?, BUDGET, false)
+        slot.shrink(
+            &problem.snapshot,
+            &problem.snapshot.examine(&submission)?,
+            crate::queue::Shrink { budget: BUDGET, ..Default::default() },
+        )
     });
     let found = found.unwrap_or_else(|cause| {
         tracing::warn!("submission {} cannot be explained: {cause:#}", ticket.submission);

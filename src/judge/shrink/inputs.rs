@@ -24,12 +24,22 @@ const LARGEST_SAMPLE: usize = 100;
 /// A call that gives one input for this many seeds is taken to ignore its seed.
 const SEEDS_COMPARED: usize = 3;
 
+pub const SHARED: &str = "another program's failure";
+
 /// An input that is yet to be made.
 #[derive(Clone, Copy)]
 pub enum Draw {
-    Sample { size: usize, seed: u64 },
-    Call { index: usize, seed: u64 },
+    Sample {
+        size: usize,
+        seed: u64,
+    },
+    Call {
+        index: usize,
+        seed: u64,
+    },
     Test(usize),
+    /// One of those that the search was given.
+    Shared(usize),
 }
 
 struct Call {
@@ -41,8 +51,8 @@ struct Call {
     varies: OnceLock<bool>,
 }
 
-pub struct Inputs<'a> {
-    trials: &'a Trials<'a>,
+pub struct Inputs<'a, 'b> {
+    trials: &'a Trials<'b>,
     has_samples: bool,
     /// Smallest first.
     calls: Vec<Call>,
@@ -54,8 +64,8 @@ pub struct Inputs<'a> {
     rng: Rng,
 }
 
-impl<'a> Inputs<'a> {
-    pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
+impl<'a, 'b> Inputs<'a, 'b> {
+    pub fn new(trials: &'a Trials<'b>) -> Result<Self> {
         let (programs, problem) = (&trials.problem.programs, trials.problem.problem());
         let hidden_tests = trials.search.hidden_tests;
         let usable = problem.tests.iter().enumerate().filter(|(_, test)| hidden_tests || test.public);
@@ -138,6 +148,10 @@ impl<'a> Inputs<'a> {
                 };
                 (Candidate::new(input.into_bytes().into(), origin)?, &programs.fresh_test())
             }
+            Draw::Shared(index) => {
+                let input = self.trials.search.first[index].as_str().into();
+                (Candidate::new(input, SHARED.into())?, &programs.fresh_test())
+            }
             Draw::Call { index, seed } => match self.generate(&self.calls[index], seed)? {
                 Some(case) => (case, &self.calls[index].test),
                 None => return Ok(None),
@@ -148,7 +162,8 @@ impl<'a> Inputs<'a> {
         }
         if let Some(why) = programs.maker().validate(test, &case.input).with_context(|| describe(&case))? {
             // A sample knows the model's limits, but not those that the problem's validator adds.
-            if matches!(draw, Draw::Sample { .. }) && has_other_validators(&programs.problem) {
+            let is_sample = matches!(draw, Draw::Sample { .. }) && has_other_validators(&programs.problem);
+            if is_sample || matches!(draw, Draw::Shared(_)) {
                 return Ok(None);
             }
             bail!("{}: the input is invalid: {why}; correct the generator", describe(&case));

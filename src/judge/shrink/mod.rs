@@ -32,12 +32,21 @@ pub struct Search<'a> {
     pub hidden_tests: bool,
     /// Chooses the fresh inputs, together with the problem's own seed.
     pub seed: Option<u64>,
+    /// Inputs to try before any others, such as those on which classmates fail.
+    pub first: &'a [String],
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Default for Search<'_> {
     fn default() -> Self {
-        Self { budget: Duration::from_secs(20), jobs: 1, hidden_tests: false, seed: None, progress: &|_| () }
+        Self {
+            budget: Duration::from_secs(20),
+            jobs: 1,
+            hidden_tests: false,
+            seed: None,
+            first: &[],
+            progress: &|_| (),
+        }
     }
 }
 
@@ -199,6 +208,7 @@ fn least_confirmed(trials: &Trials, mut failures: Vec<Failure>) -> Result<Option
             candidates.push(minimise::minimise(trials, failure.clone())?);
         }
     }
+    let originals = failures.clone();
     // A time-out that was shrunk under the short limit may not hold under the real one.
     failures.retain(|failure| candidates.iter().all(|shrunk| shrunk.case.hash != failure.case.hash));
     // A description's steps make an input simpler even where they do not make it shorter.
@@ -207,5 +217,13 @@ fn least_confirmed(trials: &Trials, mut failures: Vec<Failure>) -> Result<Option
     let sorted = if can_shrink(&trials.problem.programs) { sorted } else { candidates.len() };
     candidates[..sorted].sort_by_key(Failure::rank);
     (trials.search.progress)(Progress::Confirming);
-    candidates.into_iter().find_map(|candidate| trials.confirm(candidate).transpose()).transpose()
+    for candidate in candidates {
+        let ran_away = candidate.ran_away();
+        match trials.confirm(candidate)? {
+            None if !ran_away && trials.cool_down() => return least_confirmed(trials, originals),
+            None => {}
+            confirmed => return Ok(confirmed),
+        }
+    }
+    Ok(None)
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Progress;
-use super::inputs::{Draw, Inputs};
+use super::inputs::{Draw, Inputs, SHARED};
 use super::trial::{Candidate, Failure, Trials};
 use crate::base::parallel::try_in_parallel;
 use crate::problem::Verdict;
@@ -26,20 +26,21 @@ const DRAWS_FOR_MORE: usize = 60;
 /// After this many draws in a row with nothing new, the generator has no more to give.
 const MOST_STALE_DRAWS: usize = 200;
 
-pub struct Searcher<'a> {
-    trials: &'a Trials<'a>,
-    inputs: Inputs<'a>,
+pub struct Searcher<'a, 'b> {
+    trials: &'a Trials<'b>,
+    inputs: Inputs<'a, 'b>,
     /// Each draw, with the share of the budget after which it is passed over.
     plan: VecDeque<(Draw, f64)>,
     stale_draws: usize,
     patience: Duration,
 }
 
-impl<'a> Searcher<'a> {
-    pub fn new(trials: &'a Trials<'a>) -> Result<Self> {
+impl<'a, 'b> Searcher<'a, 'b> {
+    pub fn new(trials: &'a Trials<'b>) -> Result<Self> {
         let mut inputs = Inputs::new(trials)?;
         let (small_tests, large_tests) = inputs.tests();
         let stages = [
+            ((0..trials.search.first.len()).map(Draw::Shared).collect(), SHARE_FOR_FRESH),
             (inputs.ramp(), SHARE_FOR_SAMPLES),
             (small_tests, 1.0),
             (inputs.ramp_of_calls(), SHARE_FOR_CALLS),
@@ -68,7 +69,10 @@ impl<'a> Searcher<'a> {
         }
         let more = self.trials.search.budget.mul_f64(SHARE_FOR_MORE);
         let deadline = self.trials.after(1.0).min(Instant::now() + more);
-        if !super::can_shrink(&self.trials.problem.programs) {
+        let is_shared = |failure: &Failure| failure.case.origin == SHARED;
+        if failures.iter().any(is_shared) {
+            // Another search has already picked it from among its rivals.
+        } else if !super::can_shrink(&self.trials.problem.programs) {
             self.add_smaller(&mut failures, deadline)?;
         } else if self.trials.problem.problem().model.is_some() && !failures.iter().all(Failure::ran_away) {
             self.add_others(&mut failures, deadline)?;

@@ -1,7 +1,7 @@
 //! Runs the program on one input at a time, and believes only the failures that repeat.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,8 @@ use parking_lot::{Mutex, MutexGuard};
 use super::{Search, UNSTEADY_CAUSES};
 use crate::base::parallel::try_in_parallel;
 use crate::files::{KIB, text};
-use crate::judge::{Case, Data, Snapshot, TestResult};
+use crate::judge::warm::{Glance, Warm};
+use crate::judge::{Case, Data, Evidence, Snapshot, TestResult};
 use crate::language::Executable;
 use crate::problem::Verdict;
 
@@ -70,12 +71,34 @@ pub struct Trials<'a> {
     /// The hashes of calls that gave a wrong result among others.
     suspects: Mutex<HashSet<String>>,
     unrepeated: AtomicUsize,
+    warm: Warm<'a>,
+    /// Whether an ordinary run has borne out a failure in a warm process. Then the steps from it need none.
+    is_borne_out: AtomicBool,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(problem: &'a Snapshot, executable: &'a Executable, search: &'a Search) -> Self {
-        let (known, suspects, unrepeated) = Default::default();
-        Self { problem, search, executable, start: Instant::now(), known, suspects, unrepeated }
+        let (known, suspects, unrepeated, is_borne_out) = Default::default();
+        let warm = Warm::new(problem, executable);
+        Self {
+            problem,
+            search,
+            executable,
+            start: Instant::now(),
+            known,
+            suspects,
+            unrepeated,
+            warm,
+            is_borne_out,
+        }
+    }
+
+    /// Goes on with ordinary runs alone, and returns whether anything was learnt in another way.
+    pub fn cool_down(&self) -> bool {
+        self.warm.turn_off();
+        let was_warm = self.is_borne_out.swap(false, Ordering::Relaxed);
+        self.known().retain(|_, failure| !was_warm || failure.is_none());
+        was_warm
     }
 
     /// The moment at which this share of the budget is spent.
@@ -166,11 +189,39 @@ impl<'a> Trials<'a> {
         if let Some(known) = self.known().get(&case.hash).filter(|_| case.test.is_none()) {
             return Ok(known.clone());
         }
+        let glance = || self.warm.glance(&case.input, limit);
+        let seen = case.test.is_none().then(glance).flatten();
+        let failure = match &seen {
+            Some(Glance::Passes) => None,
+            Some(Glance::Fails(verdict @ (Verdict::Wa | Verdict::Rte), answer))
+                if self.is_borne_out.load(Ordering::Relaxed)
+                    && matches!(glance(), Some(Glance::Fails(..))) =>
+            {
+                let evidence = Evidence {
+                    input: case.input.excerpt()?,
+                    expected: answer.excerpt()?,
+                    ..Evidence::default()
+                };
+                let result = TestResult::of(&self.problem.programs.fresh_test(), *verdict, String::new());
+                let result = TestResult { evidence: Some(evidence.into()), ..result };
+                Some(Failure { case: case.clone(), result, minimal: false })
+            }
+            _ => return self.attempt_alone(case, limit, seen.is_some()),
+        };
+        self.known().insert(case.hash.clone(), failure.clone());
+        Ok(failure)
+    }
+
+    fn attempt_alone(&self, case: &Candidate, limit: Duration, failed_warm: bool) -> Result<Option<Failure>> {
         let mut failure = self.run(case, limit)?;
         if failure.as_ref().is_some_and(|failure| failure.result.verdict == Verdict::Tle) {
             return Ok(failure);
+        } else if failed_warm && failure.is_some() {
+            self.is_borne_out.store(true, Ordering::Relaxed);
+        } else if failed_warm {
+            self.warm.doubt();
         }
-        let has_repeated = self.suspects.lock().contains(&case.hash);
+        let has_repeated = failed_warm || self.suspects.lock().contains(&case.hash);
         if failure.as_ref().is_some_and(|failure| !failure.ran_away() && !has_repeated)
             && self.run(case, limit)?.is_none()
         {

@@ -22,7 +22,7 @@ const LOG_CHARACTERS: usize = 16_000;
 const PYTHON_HELPERS: [(&str, &str); 3] = [
     (".minos/semaphores.py", include_str!("../python/semaphores.py")),
     (".minos/compile.py", include_str!("../python/compile.py")),
-    (".minos/launch.py", include_str!("../python/launch.py")),
+    (".minos/launch.py", crate::language::warm::LAUNCH),
 ];
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(60),

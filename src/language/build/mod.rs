@@ -14,10 +14,12 @@ use parking_lot::Mutex;
 
 use self::compile::{Compilation, Rejected};
 use self::speedup::Speedups;
-use super::{Executable, Lack, Language, Languages, Program, SourceFile, Toolchain, diagnose};
+use super::{
+    Executable, Family, Lack, Language, Languages, Looping, Program, SourceFile, Toolchain, diagnose, warm,
+};
 use crate::files::cache::{Cache, Key};
 use crate::files::{self, GIB, text};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Limits, Sandbox};
 
 /// Raise this when the layout of a cached build changes.
 const LAYOUT: &str = "2";
@@ -116,6 +118,18 @@ impl Builder {
         })
     }
 
+    /// What runs the program on input after input in one process, if its language has that.
+    pub fn looping(&self, executable: &Executable, limits: Limits) -> Option<Looping> {
+        match executable.launch.language.family {
+            Family::Python => executable.looping_in_python(limits),
+            Family::Java | Family::Kotlin => {
+                let runner = self.try_build(&warm::java_loop()).ok()?.ok()?;
+                Some(executable.looping_in_java(runner, limits))
+            }
+            _ => None,
+        }
+    }
+
     /// Failures are not kept, so that fixing the machine takes effect at once.
     fn try_build(&self, program: &Program) -> Result<Result<Executable, Rejected>> {
         if let Some(support) = &program.support {
@@ -174,6 +188,9 @@ impl Builder {
                 hints: program.hints.clone(),
                 own_names: program.own_files().map(|(built, own, _)| (built.into(), own.into())).collect(),
                 has_two_scanners: program.has_two_scanners,
+                // Only CPython can make a copy of itself in the way that the sandbox needs.
+                preloads: (language.family == Family::Python && !toolchain.version.contains("PyPy"))
+                    .then(|| warm::preloads(program)),
                 version: toolchain.version.clone(),
                 values,
                 kept,

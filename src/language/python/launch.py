@@ -23,10 +23,13 @@ def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackT
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
+def packages() -> "list[str]":
+    return [folder for folder in posix.environ.get(b"MINOS_PACKAGES", b"").decode().split(":") if folder]
+
+
 def set_search_path(build: str, folders: "list[str]", is_alone: bool) -> None:
     own = ["/".join([build, *folders[:depth]]) for depth in range(len(folders), -1, -1)]
-    packages = posix.environ.get(b"MINOS_PACKAGES", b"").decode().split(":")
-    library = sys.path[1:] + [folder for folder in packages if folder]
+    library = sys.path[1:] + packages()
     # A lone file named `queue.py` or `heapq.py` must not stand in for the module that it imports.
     sys.path[:] = library + own if is_alone else own[:1] + library + own[1:]
 
@@ -56,4 +59,5 @@ def prepare() -> "tuple[CodeType, dict[str, object]]":
         return marshal.loads(compiled.read()[HEADER_SIZE:]), vars(program)
 
 
-exec(*prepare())  # noqa: S102
+if __name__ == "__main__":
+    exec(*prepare())  # noqa: S102

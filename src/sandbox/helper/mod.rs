@@ -199,10 +199,12 @@ fn file_size(limits: &Limits) -> u64 {
 
 /// Lowers a limit for good, as far as the judge's own limit allows it to be set.
 fn set_limit(resource: rustix::process::Resource, most: u64) -> std::io::Result<()> {
-    use rustix::process::{Rlimit, getrlimit, setrlimit};
-    let most = Some(most.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    let limit = Rlimit { current: most, maximum: most };
-    Ok(setrlimit(resource, limit)?)
+    let most = Some(attainable(resource, most));
+    Ok(rustix::process::setrlimit(resource, rustix::process::Rlimit { current: most, maximum: most })?)
+}
+
+fn attainable(resource: rustix::process::Resource, most: u64) -> u64 {
+    most.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX))
 }
 
 /// The CPU time and the peak resident bytes in the kernel's account of ended processes.

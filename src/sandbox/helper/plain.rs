@@ -112,7 +112,7 @@ fn watch(
 #[cfg(target_os = "linux")]
 fn activity() -> Activity {
     use super::linux::procfs;
-    procfs::activity(&procfs::descendants())
+    procfs::activity(&procfs::descendants(None))
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -4,8 +4,8 @@
 //! and programs inherit it. What needs a capability is not listed: programs have none.
 
 use std::ffi::CString;
-use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::io::{self, IoSlice};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -43,6 +43,40 @@ impl Pass {
         checked(unsafe { syscall(number, first, second, 0usize, self.0) }).map(drop)
     }
 
+    /// A descriptor that becomes readable when the process has ended.
+    pub fn open_process(self, process: i32) -> io::Result<OwnedFd> {
+        // SAFETY: the call takes no pointer, and nothing else owns the descriptor that it makes.
+        unsafe {
+            let descriptor = checked(syscall(SYS_pidfd_open, c_long::from(process), 0usize, 0usize, self.0))?;
+            Ok(OwnedFd::from_raw_fd(descriptor as c_int))
+        }
+    }
+
+    /// Sends one packet with descriptors.
+    pub fn send(
+        self,
+        socket: BorrowedFd,
+        mut packet: IoSlice,
+        descriptors: [BorrowedFd; 4],
+    ) -> io::Result<()> {
+        #[repr(C)]
+        struct Control<'a>(cmsghdr, [BorrowedFd<'a>; 4]);
+        // SAFETY: zeroes are valid for both headers, `IoSlice` and `BorrowedFd` are laid out as in C,
+        // and all that the message points to outlives the call.
+        unsafe {
+            let (mut control, mut message) =
+                (Control(std::mem::zeroed(), descriptors), std::mem::zeroed::<msghdr>());
+            (control.0.cmsg_level, control.0.cmsg_type) = (SOL_SOCKET, SCM_RIGHTS);
+            control.0.cmsg_len = size_of::<Control>() as _;
+            (message.msg_iov, message.msg_iovlen) = ((&raw mut packet).cast(), 1);
+            (message.msg_control, message.msg_controllen) =
+                ((&raw mut control).cast(), size_of::<Control>() as _);
+            let socket = c_long::from(socket.as_raw_fd());
+            checked(syscall(SYS_sendmsg, socket, &raw const message, c_long::from(MSG_NOSIGNAL), self.0))
+                .map(drop)
+        }
+    }
+
     pub fn chmod(self, path: &Path, mode: u32) -> io::Result<()> {
         let path = CString::new(path.as_os_str().as_bytes())?;
         // SAFETY: the path outlives the call.
@@ -60,7 +94,7 @@ impl Filter {
     pub fn install(level: Isolation) -> Result<Filter> {
         let pass = Pass(getrandom::u64()?);
         let mut program = BpfProgram::new(ARCHITECTURE.context("this processor is not supported")?);
-        let helpers = [SYS_clone, SYS_kill, SYS_setpgid, SYS_prctl, SYS_fchmodat];
+        let helpers = [SYS_clone, SYS_kill, SYS_setpgid, SYS_fchmodat, SYS_pidfd_open, SYS_sendmsg];
         program.when(&helpers, &Test::equal_wide(3, pass.0), Allow);
         refuse_network(&mut program);
         refuse_sharing(&mut program);
@@ -123,6 +157,7 @@ fn confine_processes(program: &mut BpfProgram) {
     program.when(&[SYS_rt_sigaction], &[Test::equal(0, SIGCHLD)], Ask);
     // A run stays one process group, which one signal ends.
     program.always(&[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns], Fail(EPERM));
+    program.when(&[SYS_prctl], &[Test::equal(0, PR_SET_PDEATHSIG), Test::equal(1, SIGKILL)], Allow);
     for option in [PR_SET_PDEATHSIG, PR_SET_DUMPABLE] {
         program.when(&[SYS_prctl], &[Test::equal(0, option)], Fail(EPERM));
     }

@@ -14,7 +14,6 @@ use super::filter::{CHMOD_CALLS, CLONE_CALLS, Filter};
 use super::landlock::open_path;
 use super::{checked, procfs};
 use crate::sandbox::Limits;
-use crate::sandbox::protocol::RunSpec;
 
 const MOST_THREADS: usize = 256;
 /// Threads and processes together, where processes are allowed.
@@ -41,10 +40,10 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(filter: &'a Filter, job: &RunSpec, group: i32, scratch: &'a Path) -> Gate<'a> {
+    pub fn new(filter: &'a Filter, limits: Limits, group: i32, scratch: &'a Path) -> Gate<'a> {
         Gate {
             filter,
-            limits: job.limits,
+            limits,
             group,
             scratch,
             headroom: MOST_THREADS - 1,
@@ -101,7 +100,7 @@ impl<'a> Gate<'a> {
         }
         if self.headroom == 0 {
             let most = if self.limits.processes { MOST_TASKS } else { MOST_THREADS };
-            let processes = procfs::descendants().into_iter();
+            let processes = procfs::descendants(Some(self.group)).into_iter();
             let living = processes.map(|process| procfs::threads(process).len()).sum();
             self.headroom = most.saturating_sub(living);
         }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -11,9 +12,11 @@ use landlock::{
     RulesetStatus, Scope, make_bitflags,
 };
 use rustix::fs::{Mode, OFlags};
+use rustix::thread::CapabilitySet;
 
 use super::disk::DiskScratch;
 use super::filter::Pass;
+use super::fork_server::{Call, ENTRANCE, Word, call};
 use super::view::{Rule, View, Warm};
 use super::{Overflow, Walls, checked};
 use crate::sandbox::protocol::RunSpec;
@@ -102,6 +105,22 @@ impl Walls for Landlock {
 
     fn entered(&mut self, process: i32) {
         self.pinned = open_path(format!("/proc/{process}")).ok();
+    }
+
+    /// Rules can only be narrowed, so it has none. Being outside a run's rules keeps the run from looking into it.
+    fn enter_as_server(&self) -> io::Result<CapabilitySet> {
+        Ok(CapabilitySet::empty())
+    }
+
+    fn admit(&mut self, process: i32) -> Result<(OwnedFd, Vec<Call>)> {
+        let own = self.pinned.insert(open_path(format!("/proc/{process}"))?);
+        let ruleset = self.ruleset.as_ref().context("no rules")?.try_clone()?;
+        let rules = Option::<OwnedFd>::from(ruleset.add_rule(PathBeneath::new(own, READ_FOLDER))?);
+        let calls = vec![
+            call(libc::SYS_chdir, [Word::Bytes(self.scratch.path().as_os_str().as_bytes().into())]),
+            call(libc::SYS_landlock_restrict_self, [ENTRANCE, 0].map(Word::Number)),
+        ];
+        Ok((rules.context("Landlock is not enforced")?, calls))
     }
 
     fn overflow(&mut self, job: &RunSpec, processes: &[i32]) -> Option<Overflow> {

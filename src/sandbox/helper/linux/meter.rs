@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use super::child::Reaped;
 use super::procfs;
-use super::spawn::Reaped;
 use crate::sandbox::protocol::{Activity, RunSpec};
 use crate::sandbox::{End, Limits};
 

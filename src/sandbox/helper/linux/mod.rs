@@ -2,8 +2,10 @@
 //! program is started and the way it is measured are the same.
 
 mod bpf;
+mod child;
 mod disk;
 mod filter;
+mod fork_server;
 mod gate;
 mod landlock;
 mod meter;
@@ -16,19 +18,22 @@ mod watch;
 
 use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustix::process::Resource;
+use rustix::thread::CapabilitySet;
 
 use super::stderr::Stderr;
 use super::{Run, Runner, scratch};
 use crate::sandbox::protocol::{Report, RunSpec};
 use crate::sandbox::{End, Isolation};
+use child::Child;
 use filter::{Filter, Pass};
+use fork_server::{Call, ForkServers};
 use gate::Gate;
-use spawn::{Child, Spawner};
+use spawn::{Role, Spawner};
 
 /// What keeps a run away from the machine's files.
 trait Walls {
@@ -42,6 +47,10 @@ trait Walls {
     fn enter(&self) -> io::Result<()>;
     /// Called in the helper, just after.
     fn entered(&mut self, _process: i32) {}
+    /// Called in a new fork server. Returns the capabilities that its copies need to enter.
+    fn enter_as_server(&self) -> io::Result<CapabilitySet>;
+    /// What lets a fork server's copy enter: a descriptor, and the calls to make with it.
+    fn admit(&mut self, process: i32) -> Result<(OwnedFd, Vec<Call>)>;
     /// Whether the scratch folder has been overfilled. Called on every tick and at the end.
     fn overflow(&mut self, job: &RunSpec, processes: &[i32]) -> Option<Overflow>;
     /// Fails if a run may have failed through no fault of its own.
@@ -59,6 +68,7 @@ enum Overflow {
 }
 
 pub struct Confined {
+    servers: ForkServers,
     walls: Box<dyn Walls>,
     filter: Filter,
     spawner: Spawner,
@@ -79,7 +89,7 @@ impl Confined {
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         let spawner = Spawner::new();
         let filter = Filter::install(level).context("cannot install a seccomp filter")?;
-        let mut confined = Confined { walls, filter, spawner };
+        let mut confined = Confined { servers: ForkServers::default(), walls, filter, spawner };
         confined.rehearse()?;
         Ok(confined)
     }
@@ -106,7 +116,9 @@ impl Confined {
         stderr: &Stderr,
     ) -> Result<Child, spawn::Failure> {
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr.inlet.as_fd()];
-        self.spawner.spawn(job, streams, &*self.walls, self.filter.pass)
+        let child = self.spawner.spawn(job, &streams, Role::Program, &*self.walls, self.filter.pass)?;
+        self.walls.entered(child.id);
+        Ok(child)
     }
 }
 
@@ -115,18 +127,20 @@ impl Runner for Confined {
         let job = run.job;
         self.walls.prepare(job, &run.stdin, &run.stdout)?;
         let scratch = PathBuf::from(self.walls.scratch());
+        let has_server = self.servers.prepare(job, &mut self.spawner, &*self.walls, &self.filter);
         scratch::fill(&scratch, &run)?;
         let stderr = Stderr::new()?;
         let meter = meter::Meter::new(job, run.stdin.metadata()?.len());
-        let child = self.start(job, &run.stdin, &run.stdout, &stderr);
+        let streams = [run.stdin.as_fd(), run.stdout.as_fd(), stderr.inlet.as_fd()];
+        let forked = has_server.then(|| self.servers.fork(job, streams, &mut *self.walls, &self.filter));
+        let child = forked.flatten().map_or_else(|| self.start(job, &run.stdin, &run.stdout, &stderr), Ok);
         let child = child.with_context(|| super::cannot_start(job))?;
-        self.walls.entered(child.id);
         let judge = run.judge;
         let watch = watch::Watch {
             job,
             judge,
             stdout: run.into_output(),
-            gate: Gate::new(&self.filter, job, child.id, &scratch),
+            gate: Gate::new(&self.filter, job.limits, child.id, &scratch),
             child,
             stderr,
             meter,

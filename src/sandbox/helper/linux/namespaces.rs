@@ -3,14 +3,17 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_change};
 use rustix::process::{self, Signal, WaitOptions};
-use rustix::thread::{UnshareFlags, unshare_unsafe};
+use rustix::thread::{CapabilitySet, UnshareFlags, unshare_unsafe};
 
 use super::filter::Pass;
+use super::fork_server::{Call, ENTRANCE, Word, call};
+use super::landlock::open_path;
 use super::root::{HOME, Root};
 use super::view::{View, Warm};
 use super::{Overflow, Walls, checked};
@@ -94,6 +97,23 @@ impl Walls for Namespaces {
     fn enter(&self) -> io::Result<()> {
         process::chroot(&self.roots.current().top)?;
         Ok(process::chdir(HOME)?)
+    }
+
+    /// What it maps must come from read-only mounts, as a copy can reach its program through `/proc`.
+    /// The capability also keeps runs from looking into it.
+    fn enter_as_server(&self) -> io::Result<CapabilitySet> {
+        process::chroot(&self.roots.current().top)?;
+        process::chdir("/")?;
+        Ok(CapabilitySet::SYS_CHROOT)
+    }
+
+    fn admit(&mut self, _: i32) -> Result<(OwnedFd, Vec<Call>)> {
+        let calls = vec![
+            call(libc::SYS_fchdir, [Word::Number(ENTRANCE)]),
+            call(libc::SYS_chroot, [Word::Bytes(".".into())]),
+            call(libc::SYS_chdir, [Word::Bytes(HOME.into())]),
+        ];
+        Ok((open_path(&self.roots.current().top)?, calls))
     }
 
     fn overflow(&mut self, _: &RunSpec, _: &[i32]) -> Option<Overflow> {

@@ -13,14 +13,20 @@ fn read(path: String) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
 }
 
-/// All processes below the helper, each before its children.
-pub fn descendants() -> Vec<i32> {
+/// The processes below the helper, each before its children. A run's `group` leaves out the fork servers.
+pub fn descendants(group: Option<i32>) -> Vec<i32> {
+    let is_of_run = |&process: &i32| {
+        group.is_none()
+            || stat_fields(&read(format!("/proc/{process}/stat"))).nth(2).and_then(|it| it.parse().ok())
+                == group
+    };
     let mut found = vec![std::process::id() as i32];
     let mut next = 0;
     while let Some(&process) = found.get(next) {
         for thread in threads(process) {
             let children = read(format!("/proc/{process}/task/{thread}/children"));
-            found.extend(children.split(' ').flat_map(str::parse::<i32>));
+            let children = children.split(' ').flat_map(str::parse::<i32>);
+            found.extend(children.filter(|child| next > 0 || is_of_run(child)));
         }
         next += 1;
     }

@@ -1,18 +1,16 @@
-//! Starts a program, and sees that nothing of it is left.
+//! Starts a program, and confines it.
 
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::ptr::null;
-use std::time::Duration;
 
 use rustix::process::Resource;
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use rustix::thread::{CapabilitySet, CapabilitySets, configure_capability_in_ambient_set, set_capabilities};
+
+use super::child::Child;
 
 use super::filter::Pass;
 use super::{Walls, checked};
@@ -33,6 +31,13 @@ pub enum Failure {
     Exec(io::Error),
 }
 
+#[derive(Clone, Copy)]
+pub enum Role {
+    Program,
+    /// A fork server, which leaves most of the confining to its copies.
+    Server,
+}
+
 pub struct Spawner {
     /// For a new process to use until it becomes the program.
     stack: Vec<u8>,
@@ -45,7 +50,9 @@ pub struct Spawner {
 struct Launch<'a> {
     argv: &'a [*const c_char],
     environment: &'a [*const c_char],
-    streams: [BorrowedFd<'a>; 3],
+    /// They get the numbers from 0 on.
+    descriptors: &'a [BorrowedFd<'a>],
+    role: Role,
     limits: Limits,
     stack: u64,
     walls: &'a dyn Walls,
@@ -65,7 +72,8 @@ impl Spawner {
     pub fn spawn(
         &mut self,
         job: &RunSpec,
-        streams: [BorrowedFd; 3],
+        descriptors: &[BorrowedFd],
+        role: Role,
         walls: &dyn Walls,
         pass: Pass,
     ) -> Result<Child, Failure> {
@@ -77,7 +85,8 @@ impl Spawner {
         let mut launch = Launch {
             argv: &pointers(&argv),
             environment: &pointers(&environment),
-            streams,
+            descriptors,
+            role,
             limits: job.limits,
             stack: helper::stack_size(&job.limits).min(self.largest_stack),
             walls,
@@ -98,14 +107,8 @@ impl Spawner {
         // ignore the last two arguments; one of them is the fourth of the system call.
         let id = unsafe { libc::clone(start, top.cast(), flags, launch, &raw mut ended, pass.0, pass.0) };
         let id = checked(id)? as i32;
-        Ok(Child {
-            id,
-            // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
-            ended: unsafe { OwnedFd::from_raw_fd(ended) },
-            pass,
-            killed: false,
-            reaped: Reaped::default(),
-        })
+        // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
+        Ok(Child::new(id, unsafe { OwnedFd::from_raw_fd(ended) }, pass))
     }
 }
 
@@ -130,24 +133,33 @@ impl Launch<'_> {
         pass.call(libc::SYS_setpgid, 0, 0)?;
         pass.call(libc::SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL)?;
         helper::hold_signals(libc::SIG_UNBLOCK);
-        let [stdin, stdout, stderr] = self.streams;
-        dup2_stdin(stdin)?;
-        dup2_stdout(stdout)?;
-        dup2_stderr(stderr)?;
-        self.walls.enter()?;
-        let most_open = if self.limits.processes { MOST_OPEN_FOR_TOOLS } else { MOST_OPEN };
-        set_limit(Resource::Nofile, most_open)?;
+        // The helper's socket and listener hold the numbers up to 4, so none of these is in the way.
+        for (number, descriptor) in (0..).zip(self.descriptors) {
+            // SAFETY: whatever has that number is of no use to this process any more.
+            checked(unsafe { libc::dup2(descriptor.as_raw_fd(), number) })?;
+        }
         set_limit(Resource::Stack, self.stack)?;
-        set_limit(Resource::Cpu, helper::cpu_backstop(&self.limits))?;
-        set_limit(Resource::Fsize, helper::file_size(&self.limits))?;
-        // With `no_new_privs` on, not even root gets them back at `execve`.
-        let none = CapabilitySets {
-            effective: CapabilitySet::empty(),
-            permitted: CapabilitySet::empty(),
-            inheritable: CapabilitySet::empty(),
+        let kept = match self.role {
+            Role::Program => {
+                self.walls.enter()?;
+                resource_limits(&self.limits).into_iter().try_for_each(|(it, most)| set_limit(it, most))?;
+                CapabilitySet::empty()
+            }
+            Role::Server => self.walls.enter_as_server()?,
         };
-        Ok(set_capabilities(None, none)?)
+        // With `no_new_privs` on, not even root gets the others back at `execve`.
+        set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable: kept })?;
+        Ok(kept.iter().try_for_each(|it| configure_capability_in_ambient_set(it, true))?)
     }
+}
+
+/// All but the stack's, which counts as a program starts.
+pub fn resource_limits(limits: &Limits) -> [(Resource, u64); 3] {
+    [
+        (Resource::Nofile, if limits.processes { MOST_OPEN_FOR_TOOLS } else { MOST_OPEN }),
+        (Resource::Cpu, helper::cpu_backstop(limits)),
+        (Resource::Fsize, helper::file_size(limits)),
+    ]
 }
 
 fn c_strings(texts: impl Iterator<Item = Vec<u8>>) -> io::Result<Vec<CString>> {
@@ -157,65 +169,4 @@ fn c_strings(texts: impl Iterator<Item = Vec<u8>>) -> io::Result<Vec<CString>> {
 fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     let pointers = strings.iter().map(|string| string.as_ptr());
     pointers.chain([null()]).collect()
-}
-
-/// The kernel's account of the run's processes that have ended.
-#[derive(Clone, Copy, Default)]
-pub struct Reaped {
-    /// That of the first process.
-    pub status: Option<ExitStatus>,
-    pub cpu: Duration,
-    /// The most that any one had resident, mapped files included.
-    pub resident: u64,
-    /// A page for each page fault.
-    pub faulted: u64,
-}
-
-/// A run's first process, whose id is also that of the run's process group.
-pub struct Child {
-    pub id: i32,
-    /// Becomes readable when the process has ended.
-    pub ended: OwnedFd,
-    pass: Pass,
-    killed: bool,
-    pub reaped: Reaped,
-}
-
-impl Child {
-    /// Accounts for orphans, which the helper inherits.
-    pub fn reap_ended(&mut self) {
-        while self.reap(libc::WNOHANG) {}
-    }
-
-    /// Returns when no process of the run is left.
-    pub fn end(&mut self) {
-        if !std::mem::replace(&mut self.killed, true) {
-            let _ = self.pass.call(libc::SYS_kill, -self.id, libc::SIGKILL);
-            while self.reap(0) {}
-        }
-    }
-
-    fn reap(&mut self, options: c_int) -> bool {
-        let mut status = 0;
-        // SAFETY: zeroes are a valid `rusage`, and the call writes only to it and to `status`.
-        let (id, usage) = unsafe {
-            let mut usage = std::mem::zeroed();
-            let id = libc::wait4(-1, &mut status, options | libc::__WALL, &mut usage);
-            (id, usage)
-        };
-        if id == self.id {
-            self.reaped.status = Some(ExitStatus::from_raw(status));
-        }
-        let (cpu, resident) = helper::cost(&usage);
-        self.reaped.cpu += cpu;
-        self.reaped.resident = self.reaped.resident.max(resident);
-        self.reaped.faulted += (usage.ru_minflt + usage.ru_majflt) as u64 * rustix::param::page_size() as u64;
-        id > 0
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        self.end();
-    }
 }

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags};
 
+use super::child::Child;
 use super::gate::Gate;
 use super::meter::Meter;
-use super::spawn::Child;
 use super::{Overflow, Walls, procfs};
 use crate::sandbox::helper::stderr::Stderr;
 use crate::sandbox::helper::{self, TICK};
@@ -120,7 +120,7 @@ impl Watch<'_> {
     }
 
     fn processes(&self) -> Vec<i32> {
-        if self.job.limits.processes { procfs::descendants() } else { vec![self.child.id] }
+        if self.job.limits.processes { procfs::descendants(Some(self.child.id)) } else { vec![self.child.id] }
     }
 
     fn wrote_too_much(&self) -> Result<bool> {
