@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -11,25 +12,52 @@ use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::common::{Desk, MINOS, repository, skip};
+use crate::common::{Desk, MINOS, repository, run, skip};
 
 /// An id that no account has, so that it owns nothing but its arena.
 const ORDINARY_USER: u32 = 54321;
 const DEADLINE: Duration = Duration::from_secs(150);
 const ROOMY: &str = "time = '10s'\nmemory = '256MiB'";
 
+const PYTHON: &str = "/usr/bin/python3";
+const CALL_PROBE: &str = r#"import ctypes, sys
+with open("/proc/self/cmdline") as command:
+    assert "-c" in command.read().split("\0"), "not from a fork server"
+words = (ctypes.c_char_p * len(sys.argv))(*map(str.encode, sys.argv))
+sys.exit(ctypes.CDLL(sys.executable.replace("bin/python3", "lib/probe.so")).main(len(words), words))
+"#;
+
+static PROBE_LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (desk, source) = (Desk::new(), repository().join("tests/sandbox/probe/main.c"));
+    run(Command::new("gcc").args(["-shared", "-fPIC", "-pthread", "-o"]).args([desk.path("probe.so"), source])).exits(0);
+    fs::read(desk.path("probe.so")).unwrap()
+});
+
 pub struct Arena {
     desk: Desk,
     pub level: &'static str,
     user: Option<u32>,
+    /// Whether the probe is called from Python, and so runs in a fork server's copy.
+    is_forked: bool,
     /// Run through its descriptor, as the ordinary user may have no way to its folder.
     binary: File,
     /// The `[limits]` of the next problem, and any tables after it.
     pub spec: String,
 }
 
-/// An arena for each real level and each user.
+/// An arena for each real level, each user and each way to start a run.
 pub fn sandboxed() -> impl Iterator<Item = Arena> {
+    started_afresh().chain(forked())
+}
+
+/// Root differs from other users only in how it gets its namespaces.
+pub fn forked() -> impl Iterator<Item = Arena> {
+    let places = users().map(|user| ("namespaces", user)).chain(users().last().map(|user| ("landlock", user)));
+    let has_python = Path::new(PYTHON).exists() || { skip("python3 is not installed; tests/run installs it"); false };
+    places.filter(move |_| has_python).map(|(level, user)| Arena::new(level, user)).filter(Arena::works).map(Arena::with_python)
+}
+
+pub fn started_afresh() -> impl Iterator<Item = Arena> {
     let levels = ["namespaces", "landlock"].into_iter();
     levels.flat_map(|level| users().map(move |user| Arena::new(level, user))).filter(Arena::works)
 }
@@ -59,7 +87,7 @@ impl Arena {
     fn new(level: &'static str, user: Option<u32>) -> Arena {
         cap_everything();
         let binary = File::open(MINOS).unwrap();
-        let arena = Arena { desk: Desk::new(), level, user, binary, spec: ROOMY.into() };
+        let arena = Arena { desk: Desk::new(), level, user, is_forked: false, binary, spec: ROOMY.into() };
         arena.copy_probe("probe");
         arena.write("tmp/.keep", "");
         arena.write("home/.keep", "");
@@ -81,7 +109,22 @@ impl Arena {
         works
     }
 
+    /// The interpreter is a copy, as some attempts are on the program's own file.
+    fn with_python(mut self) -> Arena {
+        self.write("home/python/lib/probe.so", &*PROBE_LIBRARY);
+        run(Command::new("install").arg("-D").arg(PYTHON).arg(self.path("home/python/bin/python3"))).exits(0);
+        fs::remove_dir_all(self.path("probe")).unwrap();
+        self.is_forked = true;
+        self.copy_probe("probe");
+        println!("from a fork server");
+        self
+    }
+
     fn copy_probe(&self, folder: &str) {
+        if self.is_forked {
+            self.write(format!("{folder}/main.py"), CALL_PROBE);
+            return;
+        }
         for source in fs::read_dir(repository().join("tests/sandbox/probe")).unwrap().map(Result::unwrap) {
             self.write(
                 format!("{folder}/{}", source.file_name().display()),
@@ -104,7 +147,8 @@ impl Arena {
         self.spec += "\n[checker]\nkind = 'program'\n[programs]\nchecker = 'checker'";
         self.copy_probe("problem/checker");
         fs::remove_dir_all(self.path("probe")).unwrap();
-        self.write("probe/main.c", "int main(void) {}");
+        let (name, idle) = if self.is_forked { ("main.py", "print()") } else { ("main.c", "int main(void) {}") };
+        self.write(format!("probe/{name}"), idle);
         self
     }
 
@@ -129,7 +173,8 @@ impl Arena {
             }
             command.uid(user).gid(user);
         }
-        command.current_dir(self.desk.root()).env_clear().env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        let search_path = format!("{}:/usr/local/bin:/usr/bin:/bin", self.path("home/python/bin").display());
+        command.current_dir(self.desk.root()).env_clear().env("PATH", search_path);
         command
     }
 
@@ -158,7 +203,7 @@ impl Arena {
     /// Writes a problem with a test for each attempt.
     pub fn pose(&self, answer: &str, attempts: &[impl AsRef<str>]) {
         let _ = fs::remove_dir_all(self.path("problem/tests"));
-        self.write("problem/problem.toml", format!("title = 'Probe'\n[limits]\n{}\n", self.spec));
+        self.write("problem/problem.toml", format!("title = 'Probe'\n[limits]\ntime_multipliers = false\n{}\n", self.spec));
         for (number, attempt) in attempts.iter().enumerate() {
             self.write(format!("problem/tests/{number}.in"), format!("{}\n", attempt.as_ref()));
             self.write(format!("problem/tests/{number}.ans"), format!("{answer}\n"));

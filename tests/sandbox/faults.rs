@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::arena::{eventually, sandboxed, with_namespaces};
+use crate::arena::{eventually, sandboxed, started_afresh, with_namespaces};
 use crate::common::{MINOS, repository, run};
 use crate::lifetime::{PATIENCE, named, unique_name};
 
@@ -31,7 +31,7 @@ fn a_helper_that_is_killed_is_je_and_takes_its_program_along() {
 
 #[test]
 fn a_program_that_cannot_be_started_is_je() {
-    for arena in sandboxed() {
+    for arena in started_afresh() {
         let table = arena.write("languages.toml", "[languages.c]\nrun = ['{build}/absent']");
         arena.pose("yes", &["signal_self"]);
         let judgement = arena.judgement(arena.judge("probe").env("MINOS_LANGUAGES", table));

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use crate::arena::{Arena, assert_refused, sandboxed, unprotected};
+use crate::arena::{Arena, assert_refused, sandboxed, started_afresh, unprotected};
 
 const SECRET: &str = "the_secret_is_4711";
 
@@ -53,7 +53,7 @@ fn a_compiler_reads_nothing_private() {
             judgement["verdict"].clone()
         })
     };
-    sandboxed().for_each(|arena| assert_eq!(verdicts(&arena), ["CE", "CE"]));
+    started_afresh().for_each(|arena| assert_eq!(verdicts(&arena), ["CE", "CE"]));
     assert_eq!(verdicts(&unprotected()), ["AC", "AC"]);
 }
 
@@ -78,7 +78,7 @@ fn answers_stored_inside_a_toolchain_stay_hidden() {
         judge.env("MINOS_LANGUAGES", table).env("MINOS_CACHE", arena.path("home/tool/lib/cache"));
         arena.judgement(&mut judge)
     };
-    for arena in sandboxed() {
+    for arena in started_afresh() {
         let judgement = output(&arena);
         assert_eq!(judgement["verdict"], "AC", "{judgement:#}");
     }

@@ -7,6 +7,7 @@ mod common;
 mod conversations;
 mod faults;
 mod files;
+mod fork_server;
 mod lifetime;
 mod reach;
 mod resources;

@@ -3,7 +3,7 @@
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use serde_json::Value;
 
-use crate::arena::{Arena, assert_refused, sandboxed, unprotected, with_namespaces};
+use crate::arena::{Arena, assert_refused, sandboxed, started_afresh, unprotected, with_namespaces};
 
 const SMALL: &str = "time = '10s'\nmemory = '64MiB'\noutput = '1MiB'";
 
@@ -40,7 +40,7 @@ fn waiting_for_a_cpu_is_not_held_against_a_program() {
         let mut judge = arena.minos(&["judge", "problem", "probe", "--json", "--all", "--jobs", "60"]);
         arena.judgement(&mut judge)["verdict"].clone()
     };
-    sandboxed().for_each(|arena| assert_eq!(verdict(arena), "AC"));
+    started_afresh().for_each(|arena| assert_eq!(verdict(arena), "AC"));
     assert_eq!(verdict(unprotected()), "TLE");
 }
 
@@ -74,7 +74,7 @@ fn memory_is_only_the_programs_own() {
 
 #[test]
 fn the_helpers_own_size_is_never_held_against_a_program() {
-    for arena in sandboxed() {
+    for arena in started_afresh() {
         let tiny = &arena.results("yes", &["signal_self"; 3])[2];
         assert!((1.0..1024.0).contains(&number(tiny, "memory_kib")), "{tiny}");
         arena.with_limits("memory = '2MiB'").expect_verdicts(&[("touch 1", "AC"), ("touch 48", "MLE")]);
@@ -110,7 +110,7 @@ fn a_compiler_bomb_is_a_ce_that_names_the_limit() {
         (r#"__asm__(".data\n.fill 100000000, 8, 1");"#, "output limit"),
         (r#"__asm__(".rept 100000\n.error \"again\"\n.endr");"#, "again"),
     ];
-    for arena in sandboxed() {
+    for arena in started_afresh() {
         arena.pose("", &[""]);
         for (bomb, words) in bombs {
             arena.write("main.c", format!("{bomb}\nint main(void) {{}}\n"));

@@ -12,6 +12,7 @@ mod saving;
 mod shrinking;
 mod terminal;
 mod unsteady;
+mod warm;
 
 use common::*;
 use serde_json::Value;

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod fork_server;
 mod habits;
 mod hints;
 mod jvm;

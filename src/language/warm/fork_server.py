@@ -18,13 +18,14 @@ __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 CONTROL, ORDERS = 3, 4
 LONGEST_ORDER = 32 << 10
 PR_GET_TID_ADDRESS = 40
+REHEARSALS = 10
 # Past so many new objects, a list of them would add to the program's memory.
 MOST_OBJECTS = 20_000
 
 launch: "dict[str, Any]" = {"__name__": "minos.launch"}
 exec(compile(sys.argv[1], "/.minos/launch.py", "exec"), launch)  # noqa: S102
 place, library = int(sys.argv[2]), sys.path[1:]
-sys.path[:] = library + launch["packages"]()
+sys.path[:] = library + launch["PACKAGES"]
 for name in sys.argv[3:]:
     __import__(name)
 preloaded = dict(sys.modules)
@@ -125,10 +126,34 @@ def leave_quickly(status: object) -> None:
         return
 
 
+def rehearse() -> None:
+    """Fills the caches that a first use fills, since each page that a copy writes to is copied."""
+    for _ in range(REHEARSALS):
+        ends = posix.pipe()
+        with open(ends[0], encoding="utf-8") as source, open(ends[1], "w", encoding="utf-8") as sink:
+            kept, sys.stdin, sys.stdout = sys.stdin, source, sink
+            print(1, "2\n3", flush=True)
+            print(*map(int, input().split()), source.readline().strip(), flush=True)
+            sys.stdin, sys.stdout = kept, streams[0]
+        pair = _socket.socketpair()
+        pair[0].send(marshal.dumps((b"", 0)))
+        marshal.loads(pair[1].recvmsg(LONGEST_ORDER, 64)[0])
+        for end in pair:
+            posix.close(end.detach())
+        syscall(-1, b"", None)
+        launch["read"]("/dev/null")
+        posix.access("/", posix.F_OK)
+        vars(type(sys)("".join("/".rpartition("/")))).update(name=b"".decode("utf-8", "strict"))
+        exit_would_do_nothing()
+
+
 # What is here now is left alone by the collector, and so stays shared.
 gc.collect()
 gc.freeze()
 blocks = sys.getallocatedblocks()
+launch["set_up"]()
+rehearse()
+gc.freeze()
 serve()
 try:
     exec(*become_run())  # noqa: S102

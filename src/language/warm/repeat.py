@@ -72,6 +72,7 @@ def main() -> None:
     exec(sys.argv[1], launch)  # noqa: S102
     del sys.argv[:2]
     build = sys.argv[0].rpartition("/.minos/")[0]
+    launch["set_up"]()
     code, start = launch["prepare"]()
     requests, replies = io.BufferedReader(io.FileIO(set_aside(0))), io.BufferedWriter(io.FileIO(set_aside(1), "w"))
     source, sink = nameless_file(), nameless_file()
