@@ -79,15 +79,13 @@ fn jwt(issuer: &KeyPair, subject: &KeyPair, kind: &str, mut nats: Value) -> Stri
     format!("{signed}.{}", BASE64.encode(issuer.sign(signed.as_bytes()).unwrap()))
 }
 
-#[test]
-fn a_creds_file_works() {
-    if lacks_tools() {
-        return;
-    }
-    let desk = Desk::new();
+/// NATS with one account, which has these limits on JetStream. `user.creds` logs in to it.
+fn nats_with_account(desk: &Desk, mut limits: Value) -> Nats {
     let (operator, user) = (KeyPair::new_operator(), KeyPair::new_user());
     let (system, account) = (KeyPair::new_account(), KeyPair::new_account());
-    let limits = json!({"subs": -1, "data": -1, "payload": -1, "conn": -1, "disk_storage": -1, "streams": -1, "consumer": -1});
+    for name in ["subs", "data", "payload", "conn"] {
+        limits[name] = json!(-1);
+    }
     let config = json!({
         "operator": jwt(&operator, &operator, "operator", json!({})),
         "system_account": system.public_key(),
@@ -101,8 +99,17 @@ fn a_creds_file_works() {
     let block = |what, text| format!("-----BEGIN {what}-----\n{text}\n------END {what}------\n\n");
     let token = jwt(&account, &user, "user", json!({"subs": -1, "data": -1, "payload": -1}));
     desk.write("user.creds", block("NATS USER JWT", token) + &block("USER NKEY SEED", user.seed().unwrap()));
+    Nats::start_with(desk, &["-js", "-c", "operator.conf"])
+}
+
+#[test]
+fn a_creds_file_works() {
+    if lacks_tools() {
+        return;
+    }
+    let desk = Desk::new();
+    let nats = nats_with_account(&desk, json!({"disk_storage": -1, "streams": -1, "consumer": -1}));
     desk.write("other.creds", SECRET);
-    let nats = Nats::start_with(&desk, &["-js", "-c", "operator.conf"]);
     let with = |file| {
         let mut command = worker_command(&desk, &nats.url());
         command.args(["--nats-creds", file]);
@@ -111,6 +118,28 @@ fn a_creds_file_works() {
     gets_in(&desk, &mut with("user.creds"));
     is_refused(&mut with("other.creds"), "other.creds: holds no user JWT");
     is_refused(&mut with("missing.creds"), "missing.creds: No such file");
+}
+
+#[test]
+fn an_account_that_requires_max_bytes_judges() {
+    if lacks_tools() {
+        return;
+    }
+    let limits = |storage: i64, stream: i64| {
+        json!({
+            "max_bytes_required": true, "disk_storage": storage, "disk_max_stream_bytes": stream,
+            "streams": 2, "consumer": 20, "max_ack_pending": 100,
+        })
+    };
+    let tiered = json!({"tiered_limits": {"R1": limits(20 << 20, -1)}});
+    for limits in [limits(-1, -1), limits(100 << 20, 4 << 20), tiered] {
+        let desk = cup("");
+        let nats = nats_with_account(&desk, limits);
+        let creds = ["--nats-creds", "user.creds"];
+        let server = Server::spawn(nats.serve_command(&desk, 0).args(creds));
+        let _worker = Logged::spawn(&desk, worker_command(&desk, &nats.url()).args(creds));
+        server.user("ana").earns("A", SUM_PY, "AC");
+    }
 }
 
 #[test]

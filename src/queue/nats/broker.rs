@@ -16,6 +16,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 
 use super::Access;
+use super::quota::Quota;
 use super::wire::{Lane, encode};
 
 const JOBS: &str = "MINOS_JOBS";
@@ -23,6 +24,8 @@ const JOB_SUBJECTS: &str = "minos.jobs";
 const BUCKET: &str = "minos";
 /// How long NATS keeps anything. What is still needed then is published again.
 const LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+/// Stated, since an account with limits for each number of replicas takes no default.
+const REPLICAS: usize = 1;
 /// How long a download may bring nothing.
 const STALL: Duration = Duration::from_secs(15);
 const CHUNK_BYTES: usize = 128 << 10;
@@ -85,12 +88,21 @@ impl Broker {
         if let Some(objects) = self.known(|known| known.objects.clone()) {
             return Ok(objects);
         }
-        let config = object_store::Config { bucket: BUCKET.into(), max_age: LIFETIME, ..Default::default() };
+        let config = object_store::Config {
+            bucket: BUCKET.into(),
+            max_age: LIFETIME,
+            num_replicas: REPLICAS,
+            ..Default::default()
+        };
         // An operator may have made it, with replicas or limits of their own.
         let objects = despite_rivals(|| async {
             match self.jetstream.get_object_store(BUCKET).await {
                 Ok(objects) => Ok(objects),
-                Err(_) => Ok(self.jetstream.create_object_store(config.clone()).await?),
+                Err(_) => {
+                    let max_bytes = Quota::ask(&self.jetstream).await?.for_objects();
+                    let config = object_store::Config { max_bytes, ..config.clone() };
+                    Ok(self.jetstream.create_object_store(config).await?)
+                }
             }
         })
         .await?;
@@ -108,6 +120,7 @@ impl Broker {
             // At a limit, refuse the new job rather than drop one that waits.
             discard: DiscardPolicy::New,
             max_age: LIFETIME,
+            num_replicas: REPLICAS,
             ..Default::default()
         };
         let consumer = pull::Config {
@@ -118,7 +131,13 @@ impl Broker {
             ..Default::default()
         };
         despite_rivals(|| async {
-            let stream = self.jetstream.get_or_create_stream(jobs.clone()).await?;
+            let stream = match self.jetstream.get_stream(JOBS).await {
+                Ok(stream) => stream,
+                Err(_) => {
+                    let max_bytes = Quota::ask(&self.jetstream).await?.for_jobs();
+                    self.jetstream.create_stream(stream::Config { max_bytes, ..jobs.clone() }).await?
+                }
+            };
             Ok(stream.get_or_create_consumer(&lane.name(), consumer.clone()).await?)
         })
         .await?;

@@ -4,6 +4,7 @@ mod access;
 mod broker;
 mod bundle;
 mod in_flight;
+mod quota;
 mod remote;
 mod run_job;
 mod wire;
