@@ -63,7 +63,7 @@ fn waiting_for_the_interactor_is_free_and_sleeping_is_not() {
 #[test]
 fn a_long_exchange_arrives_intact_and_its_transcript_is_bounded() {
     let program = r#"for (int i = 0; i < 20000; i++) { printf("%d\n", i); fflush(stdout); scanf("%d", &n); if (n != -i) return 1; }"#;
-    let interactor = r#"do { scanf("%d", &n); printf("%d\n", -n); fflush(stdout); } while (n < 19999); getchar(); return getchar() == EOF ? 43 : 1;"#;
+    let interactor = r#"do { if (scanf("%d", &n) != 1) return 43; printf("%d\n", -n); fflush(stdout); } while (n < 19999); getchar(); return getchar() == EOF ? 43 : 1;"#;
     for arena in sandboxed() {
         let result = converse(&arena, "10s", program, interactor);
         let shown = result.to_string();

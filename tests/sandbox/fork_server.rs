@@ -48,7 +48,8 @@ fn a_run_that_signals_its_server_does_not_harm_the_next() {
     for arena in forked().filter(|arena| arena.level == "namespaces") {
         arena.write("probe/main.py", EVALUATE);
         let signal = |name| format!("[tries(os.kill, it, signal.{name}) for it in others()] != []");
-        let attempts = ["SIGSTOP", "SIGINT", "SIGKILL"].map(|name| [signal(name), "True".into(), IS_FORKED.into()]);
+        let attempts =
+            ["SIGSTOP", "SIGINT", "SIGKILL"].map(|name| [signal(name), "True".into(), IS_FORKED.into()]);
         arena.expect("True", attempts.as_flattened());
     }
 }
