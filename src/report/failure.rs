@@ -1,11 +1,12 @@
 //! One failed test, in HTML or plain text.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 
+use crate::base::diff::{self, Algorithm};
 use crate::files::text::{printable, shorten, visible, visible_line};
 use crate::judge::{Evidence, Excerpt, Exhibit};
 use crate::problem::Verdict;
@@ -135,8 +136,9 @@ fn mark_differences(output: &mut [Line], expected: &mut [Line]) {
         (old, new) if old == new => (whole(output), whole(expected)),
         different => different,
     };
-    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(&old, &new);
-    for change in diff.ops().iter().filter(|change| change.tag() != DiffTag::Equal) {
+    let [old, new] = [&old, &new].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let diff = diff::between(Algorithm::Myers, &old, &new, Instant::now() + DIFF_TIMEOUT);
+    for change in diff.iter().filter(|change| change.tag() != DiffTag::Equal) {
         for line in output[change.old_range()].iter_mut().chain(&mut expected[change.new_range()]) {
             *line = Line { text: visible_line(&line.text), differs: true };
         }

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::DiffTag;
 
 use super::{FOLDER, LineComment};
+use crate::base::diff::{self, Algorithm};
 use crate::class::grade::Part;
 use crate::class::judging::Grader;
 use crate::class::output::{Folder, file_stems};
@@ -114,8 +115,7 @@ impl Annotated {
             Vec::from_iter(self.lines.iter().map(|it| it.trim())),
             Vec::from_iter(source.lines().map(str::trim)),
         );
-        let operations =
-            capture_diff_slices_deadline(Algorithm::Patience, &old, &new, Some(Instant::now() + DIFF_TIME));
+        let operations = diff::between(Algorithm::Patience, &old, &new, Instant::now() + DIFF_TIME);
         let is_outdated = !listing.is_some_and(|listing| is_same(&self.lines, listing));
         let comment = |(place, text): &(usize, String)| {
             let index = place.checked_sub(1);

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
+use similar::DiffOp;
 
 use super::fragments::{self, Fragment, SHORT};
+use crate::base::diff::{self, Algorithm};
 use crate::language::Family;
 
 /// In fragments. Shorter passages match by chance too often to be worth a look.
@@ -57,7 +58,7 @@ pub fn passages(pair: [&str; 2], family: Family, weight: impl Fn(Fragment) -> f3
 
 /// The longer runs of a diff. Short ones wait, lest they take a piece out of a long one that moved.
 fn equal_runs([a, b]: &[Vec<Fragment>; 2], deadline: Instant) -> Vec<[Range<usize>; 2]> {
-    let mut operations = capture_diff_slices_deadline(Algorithm::Patience, a, b, Some(deadline));
+    let mut operations = diff::between(Algorithm::Patience, a, b, deadline);
     operations.retain(|operation| matches!(operation, DiffOp::Equal { .. }));
     let longest = operations.iter().map(|operation| operation.old_range().len()).max().unwrap_or(0);
     let runs = operations.iter().map(|operation| [operation.old_range(), operation.new_range()]);

@@ -1,11 +1,12 @@
 //! One failed test, explained.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::{ChangeTag, TextDiff};
+use similar::{ChangeTag, group_diff_ops};
 
 use super::picture::picture;
 use super::style::{self, BAD, FAINT, GOOD, STRONG, WARN, paint};
+use crate::base::diff::{self, Algorithm};
 use crate::files::text;
 use crate::judge::{Evidence, Excerpt, TestResult};
 use crate::problem::Verdict;
@@ -100,12 +101,12 @@ fn diff(expected: &Excerpt, output: &Excerpt) -> Option<String> {
         old.truncate(whole_lines);
         new.truncate(whole_lines);
     }
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new);
-    let first_hunk = diff.grouped_ops(2).into_iter().next()?;
+    let diff = diff::between(Algorithm::Myers, &old, &new, Instant::now() + DIFF_TIME);
+    let first_hunk = group_diff_ops(diff, 2).into_iter().next()?;
     let mut shown = paint(FAINT, "diff (- expected, + output)") + "\n";
     for operation in &first_hunk {
         let mut printed = [0; 3];
-        for change in diff.iter_changes(operation) {
+        for change in operation.iter_changes(&old, &new) {
             let (kind, style, mark) = match change.tag() {
                 ChangeTag::Equal => (0, FAINT, ' '),
                 ChangeTag::Delete => (1, GOOD, '-'),
