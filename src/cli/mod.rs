@@ -16,6 +16,7 @@ mod nats;
 mod new;
 mod output;
 mod progress;
+mod schema;
 mod serve;
 mod show;
 mod similar;
@@ -117,6 +118,9 @@ enum Command {
         "completions bash > ~/.local/share/bash-completion/completions/minos",
     ]))]
     Completions(completions::Args),
+    /// Print the JSON Schema with which an editor completes and checks a file
+    #[command(after_help = examples(&["schema problem > problem.schema.json"]))]
+    Schema(schema::Args),
 }
 
 /// The end of a command's help.
@@ -189,6 +193,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Submit(args) => submit::run(args),
         Command::Worker(args) => worker::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Schema(args) => schema::run(args),
     }
 }
 

@@ -15,26 +15,44 @@ const FORMAT: u32 = 1;
 const DEFAULT_NAME: &str = "Practice";
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct ContestFile {
+    /// The version of this format.
     #[serde(rename = "format")]
     _format: Option<u32>,
+    /// By default the file's name.
     name: Option<String>,
+    /// What finds the contest in the database; by default `name`.
     id: Option<String>,
+    /// Bundled names, folders and zips, labelled A, B, C in this order.
     problems: Vec<String>,
+    /// Such as 2027-01-08T15:00:00+01:00; by default when it is first served.
     start: Option<Moment>,
+    /// Such as "2h 30m"; by default it has no end.
     duration: Option<Span>,
+    /// How long before the end the scoreboard freezes.
     freeze: Option<Span>,
+    /// Homework takes `due` and `[late]` in place of `duration`, `freeze` and `penalty`.
     #[serde(default)]
     kind: Kind,
+    /// The deadline of homework, such as 2027-01-08T23:59:00+01:00.
     due: Option<Due>,
+    /// What late homework costs.
     late: Option<Policy>,
+    /// By default "icpc", and "ioi" for homework.
     scoring: Option<Scoring>,
+    /// The minutes that a rejection costs under ICPC scoring; by default 20.
     penalty: Option<Minutes>,
+    /// Whether pages and the API show nothing without an account.
     require_login: Option<bool>,
+    /// A CSV or `.xlsx` file of accounts.
     accounts: Option<PathBuf>,
+    /// Whether anyone can make an account.
     registration: Option<bool>,
+    /// The languages that are offered; by default all that are installed.
     languages: Option<Vec<String>>,
+    /// How much a contestant sees of a judgement.
     feedback: Option<Feedback>,
 }
 
@@ -242,5 +260,19 @@ mod tests {
                 prop_assert!(schedule.freeze.is_none_or(|freeze| schedule.covers(freeze)));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod schemas {
+    use super::*;
+    use crate::files::schema::{assert_current, written_as};
+
+    written_as!(Moment, {"type": "string", "pattern": "[0-9]{4}"});
+    written_as!(Minutes, {"type": ["integer", "string"], "minimum": 0});
+
+    #[test]
+    fn the_schema_is_current() {
+        assert_current::<ContestFile>("contest", FORMAT);
     }
 }

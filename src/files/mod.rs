@@ -4,6 +4,8 @@ pub mod archive;
 pub mod atomic;
 pub mod cache;
 pub mod embedded;
+#[cfg(test)]
+pub mod schema;
 pub mod spec;
 pub mod stamp;
 pub mod table;

@@ -7,19 +7,28 @@ use toml::value::Datetime;
 use crate::files::spec::Span;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Policy {
+    /// Work this late is still on time.
     pub grace: Option<Span>,
+    /// Taken once from any late work, such as "20%".
     pub flat: Percent,
+    /// Taken for each 24 hours that have begun.
     pub per_day: Percent,
+    /// Taken for each hour that has begun.
     pub per_hour: Percent,
+    /// The most that `flat`, `per_day` and `per_hour` take together.
     pub max: Option<Percent>,
+    /// Work later than this earns nothing.
     pub cutoff: Option<Span>,
+    /// What the percentages are of.
     pub of: Base,
 }
 
 /// What a penalty is a percentage of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Base {
     #[default]
@@ -96,4 +105,14 @@ impl Due {
         };
         Some(Self { clock: Datetime { offset: None, ..typed }.to_string().parse().ok()?, offset })
     }
+}
+
+#[cfg(test)]
+mod schemas {
+    use super::*;
+    use crate::files::schema::written_as;
+
+    written_as!(Percent, {"type": "string", "pattern": r"[0-9.]\s*%\s*$"});
+    // Editors hand a TOML date to a schema as text.
+    written_as!(Due, {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}"});
 }

@@ -8,21 +8,29 @@ use serde::{Deserialize, Serialize};
 use crate::grammar::{Description, Function, Layout, Reach};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct InputSpec {
+    /// The lines of the input, as names of values.
     pub layout: String,
+    /// The type of each name in the layout, such as "int 1..10^5".
     #[serde(default)]
     pub values: BTreeMap<String, String>,
+    /// The graph that the values of a repeated line form.
     #[serde(default)]
     pub graphs: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct FunctionSpec {
+    /// Each parameter's name and type.
     #[serde(default)]
     pub parameters: Vec<String>,
+    /// The type of the result.
     pub returns: String,
+    /// Whether the items of the result may come in any order.
     #[serde(default)]
     pub any_order: bool,
 }

@@ -47,8 +47,11 @@ impl Kind {
 
 /// A problem's settings for one language.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct BuildRules {
+    /// They follow the language's own flags.
     pub flags: Vec<String>,
+    /// Names that a submission may not call or import.
     pub forbid: Vec<String>,
 }

@@ -358,6 +358,7 @@ pub struct Portable {
 
 /// How a checker, a validator or an interactor is called, and what its exit status means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     /// Exit 42 accepts and 43 rejects.

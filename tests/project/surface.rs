@@ -103,7 +103,7 @@ const FILES: [(&str, &[&str]); 5] = [
 ];
 
 /// Runs a command that must refuse a file with this text.
-fn refusal(file: &str, text: &str) -> Ran {
+pub fn refusal(file: &str, text: &str) -> Ran {
     let desk = Desk::with_sum();
     desk.write_all(&[
         ("class/student1.py", SUM_PY),

@@ -17,21 +17,31 @@ const FILE_LIMIT: u64 = 64 * MIB;
 const MOST_ITEMS: usize = 100;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct PartSpec {
+    /// Heads its column.
     name: String,
+    /// The points that it is out of; by default the sum of the rubric.
     weight: Option<Points>,
+    /// The one problem that it is about; by default all.
     problem: Option<String>,
+    /// The items that are marked by hand, each with its points.
     #[serde(default)]
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, Points>"))]
     rubric: BTreeMap<Spanned<String>, Points>,
+    /// A command that scores the sources, such as a linter.
     #[serde(default)]
     command: Vec<String>,
-    /// By language.
+    /// One such command for each language.
     #[serde(default)]
     commands: BTreeMap<String, Vec<String>>,
+    /// Your settings or scripts, for the command's working directory.
     #[serde(default)]
     files: Vec<PathBuf>,
+    /// The points that each finding costs.
     per_finding: Option<Points>,
+    /// How many findings cost nothing.
     free_findings: Option<usize>,
 }
 
