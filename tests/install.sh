@@ -18,7 +18,7 @@ install_missing() {
     fi
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    echo "Installing ${missing[*]}" >&2
+    echo "About to install with apt-get, as root: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}"
     missing=()

@@ -10,6 +10,8 @@ mod server;
 
 mod fixtures;
 mod json_shapes;
+mod release;
 mod rust_api;
+mod schemas;
 mod structure;
 mod surface;

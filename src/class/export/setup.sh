@@ -9,7 +9,7 @@ toolchains="gcc:gcc g++:g++ javac:default-jdk-headless node:nodejs python3:pytho
 here=$(dirname "$0")
 chmod +x "$here/minos"
 if ! "$here/minos" --version; then
-    echo "This build of Minos does not run in this image; choose a newer base image." >&2
+    echo "This build of Minos does not run in this image; export again with the static one for x86-64." >&2
     exit 1
 fi
 
