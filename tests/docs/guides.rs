@@ -21,6 +21,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md", ["rustc", "python3"], checkout;
     tutorial: "docs/tutorial.md", ["python3"], |_, _| ();
+    installing: "docs/guides/installing.md", [], |_, _| ();
     students: "docs/guides/students.md", ["python3"], student;
     problem_format: "docs/reference/problem-format.md", ["python3"], checkout;
     stress: "docs/guides/stress.md", ["python3"], checkout;

@@ -7,11 +7,13 @@ use crate::common::{Desk, repository};
 use crate::page;
 
 /// Flags of cargo, compilers and other tools that the pages name.
-const FOREIGN: [&str; 14] = [
+const FOREIGN: [&str; 16] = [
     "bench",
     "bin",
+    "binary",
     "config",
     "create-home",
+    "git",
     "home-dir",
     "ignored",
     "locked",

@@ -57,7 +57,8 @@ fn outcomes(desk: &Desk, source: &str, inputs: &[&str], settings: &[(&str, &str)
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     let outcome = |test: &serde_json::Value| {
         // A traceback names the build's folder.
-        let stderr = text(&test["evidence"]["stderr"]).lines().map(|line| line.rsplit('/').next().unwrap()).collect();
+        let stderr =
+            text(&test["evidence"]["stderr"]).lines().map(|line| line.rsplit('/').next().unwrap()).collect();
         [text(&test["verdict"]), text(&test["evidence"]["output"]["text"]), stderr]
     };
     tests.iter().map(outcome).collect()
@@ -102,6 +103,9 @@ fn a_module_of_the_programs_own_is_found_before_one_that_the_server_has_loaded()
         return;
     }
     let desk = Desk::new();
-    desk.write_all(&[("own/main.py", "import heapq\nprint(heapq.whose)\n"), ("own/heapq.py", "whose = 'mine'\n")]);
+    desk.write_all(&[
+        ("own/main.py", "import heapq\nprint(heapq.whose)\n"),
+        ("own/heapq.py", "whose = 'mine'\n"),
+    ]);
     assert_eq!(outcomes(&desk, "own", &[""], &[])[0][1], "mine\n");
 }
