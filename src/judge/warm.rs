@@ -20,6 +20,7 @@ use crate::sandbox::{Limits, Request, Session};
 const LARGEST_INPUT: u64 = 64 * KIB;
 const LONGEST_OUTPUT: u64 = MIB;
 const TIME_TO_START: Duration = Duration::from_secs(10);
+const TIME_TO_LOAD: Duration = Duration::from_millis(300);
 const TIME_TO_SOLVE: Duration = Duration::from_secs(1);
 const LIFETIME: Duration = Duration::from_secs(600);
 /// A loop is given up after so many misses, and one more for each so many inputs that it has run.
@@ -58,6 +59,8 @@ impl<'a> Loop<'a> {
 
     fn exchange(&self, input: &Data, time: Duration) -> Result<(i32, Data)> {
         let idle = self.idle.lock().pop();
+        // The first input also loads the libraries.
+        let time = if idle.is_some() { time } else { time + TIME_TO_LOAD };
         let (mut process, input) = (idle.map_or_else(|| self.start(), Ok)?, input.read()?);
         process.get_mut().deadline = Instant::now() + time;
         process.get_mut().write_all(&[format!("{}\n", input.len()).into_bytes(), input].concat())?;

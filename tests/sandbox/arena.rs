@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, geteuid, getrlimit, setrlimit};
@@ -29,7 +29,10 @@ sys.exit(ctypes.CDLL(sys.executable.replace("bin/python3", "lib/probe.so")).main
 
 static PROBE_LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let (desk, source) = (Desk::new(), repository().join("tests/sandbox/probe/main.c"));
-    run(Command::new("gcc").args(["-shared", "-fPIC", "-pthread", "-o"]).args([desk.path("probe.so"), source])).exits(0);
+    run(Command::new("gcc")
+        .args(["-shared", "-fPIC", "-pthread", "-o"])
+        .args([desk.path("probe.so"), source]))
+    .exits(0);
     fs::read(desk.path("probe.so")).unwrap()
 });
 
@@ -38,7 +41,7 @@ pub struct Arena {
     pub level: &'static str,
     user: Option<u32>,
     /// Whether the probe is called from Python, and so runs in a fork server's copy.
-    is_forked: bool,
+    pub is_forked: bool,
     /// Run through its descriptor, as the ordinary user may have no way to its folder.
     binary: File,
     /// The `[limits]` of the next problem, and any tables after it.
@@ -52,9 +55,17 @@ pub fn sandboxed() -> impl Iterator<Item = Arena> {
 
 /// Root differs from other users only in how it gets its namespaces.
 pub fn forked() -> impl Iterator<Item = Arena> {
-    let places = users().map(|user| ("namespaces", user)).chain(users().last().map(|user| ("landlock", user)));
-    let has_python = Path::new(PYTHON).exists() || { skip("python3 is not installed; tests/run installs it"); false };
-    places.filter(move |_| has_python).map(|(level, user)| Arena::new(level, user)).filter(Arena::works).map(Arena::with_python)
+    let places =
+        users().map(|user| ("namespaces", user)).chain(users().last().map(|user| ("landlock", user)));
+    let has_python = Path::new(PYTHON).exists() || {
+        skip("python3 is not installed; tests/run installs it");
+        false
+    };
+    places
+        .filter(move |_| has_python)
+        .map(|(level, user)| Arena::new(level, user))
+        .filter(Arena::works)
+        .map(Arena::with_python)
 }
 
 pub fn started_afresh() -> impl Iterator<Item = Arena> {
@@ -147,7 +158,8 @@ impl Arena {
         self.spec += "\n[checker]\nkind = 'program'\n[programs]\nchecker = 'checker'";
         self.copy_probe("problem/checker");
         fs::remove_dir_all(self.path("probe")).unwrap();
-        let (name, idle) = if self.is_forked { ("main.py", "print()") } else { ("main.c", "int main(void) {}") };
+        let (name, idle) =
+            if self.is_forked { ("main.py", "print()") } else { ("main.c", "int main(void) {}") };
         self.write(format!("probe/{name}"), idle);
         self
     }
@@ -203,7 +215,10 @@ impl Arena {
     /// Writes a problem with a test for each attempt.
     pub fn pose(&self, answer: &str, attempts: &[impl AsRef<str>]) {
         let _ = fs::remove_dir_all(self.path("problem/tests"));
-        self.write("problem/problem.toml", format!("title = 'Probe'\n[limits]\ntime_multipliers = false\n{}\n", self.spec));
+        self.write(
+            "problem/problem.toml",
+            format!("title = 'Probe'\n[limits]\nmultipliers = false\n{}\n", self.spec),
+        );
         for (number, attempt) in attempts.iter().enumerate() {
             self.write(format!("problem/tests/{number}.in"), format!("{}\n", attempt.as_ref()));
             self.write(format!("problem/tests/{number}.ans"), format!("{answer}\n"));

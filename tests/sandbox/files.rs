@@ -118,7 +118,9 @@ fn input_is_not_changed_whatever_its_size() {
 #[test]
 fn every_run_gets_an_empty_scratch_folder_that_is_then_removed() {
     for arena in sandboxed() {
-        arena.expect("yes", &["use_fresh_scratch"; 3]);
+        // Under `landlock` a folder that cannot be counted ends a run, if that lasts until a count.
+        let attempt = if arena.is_forked { "use_fresh_scratch 700" } else { "use_fresh_scratch 0" };
+        arena.expect("yes", &[attempt; 3]);
         let is_clean = || fs::read_dir(arena.path("tmp")).unwrap().count() == 1;
         assert!(crate::arena::eventually(std::time::Duration::from_secs(20), is_clean));
     }

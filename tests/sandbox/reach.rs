@@ -129,7 +129,10 @@ fn a_checker_starts_processes_up_to_a_cap() {
     let script = "system echo 'exit 0' > script && chmod +x script && ./script";
     for arena in sandboxed().map(Arena::probe_as_checker) {
         arena.expect("yes", &["processes 100", pipelines, script]);
-        arena.expect("no", &["processes 700"]);
+        // So many interpreters would meet the memory limit first.
+        if !arena.is_forked {
+            arena.expect("no", &["processes 700"]);
+        }
     }
     unprotected().probe_as_checker().expect("yes", &["processes 700"]);
 }

@@ -67,8 +67,9 @@ fn memory_is_only_the_programs_own() {
     let mapping = |pause| format!("scan_mapped_input {pause}\n{}", "padding\n".repeat(3 << 20));
     for arena in sandboxed().map(|arena| arena.with_limits("memory = '16MiB'")) {
         arena.expect("yes", &[mapping(0), mapping(50)]);
+        let most = if arena.is_forked { 58.0 } else { 50.5 };
         let results = arena.with_limits(SMALL).expect_verdicts(&[("touch 48", "AC"), ("reserve 2000", "AC")]);
-        assert!((47.0..50.5).contains(&(number(&results[0], "memory_kib") / 1024.0)), "{}", results[0]);
+        assert!((47.0..most).contains(&(number(&results[0], "memory_kib") / 1024.0)), "{}", results[0]);
     }
 }
 

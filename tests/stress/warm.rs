@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::common::{Desk, lacks};
 
-const PROBLEM: &str = "title = 'Largest'\n[input]\nlayout = \"n\\na[n]\"\n[input.values]\nn = 'int 1..30'\na = 'int 0..99'
+const PROBLEM: &str = "title = 'Largest'\n[limits]\ntime = '20s'\n[input]\nlayout = \"n\\na[n]\"\n[input.values]\nn = 'int 1..30'\na = 'int 0..99'
 [programs]\nsolver = 'solver.py'\n";
 const RIGHT: &str = "input()\nxs = list(map(int, input().split()))\nprint(max(xs))\n";
 

@@ -73,6 +73,8 @@ def become_run() -> "Any":
             posix._exit(127)
     # This reseeds `random`.
     after_fork()
+    if "threading" in preloaded:
+        preloaded["threading"].main_thread()._set_native_id()
     if "numpy.random" in preloaded:
         preloaded["numpy.random"].seed()
     sys.orig_argv = [word.decode(sys.getfilesystemencoding(), "surrogateescape") for word in command]

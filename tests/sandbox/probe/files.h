@@ -62,7 +62,7 @@ ATTEMPT(change_input) {
 // Finds the scratch folder empty, and leaves a mess in it.
 ATTEMPT(use_fresh_scratch) {
     bool worked = is_empty(".") && is_empty(getenv("TMPDIR")) && try_write("file") && try_chmod("file");
-    worked = worked && mkfifo("fifo", 0600) == 0 && mkdir("locked", 0) == 0;
+    worked = worked && mkfifo("fifo", 0600) == 0 && mkdir("locked", strtol(argument, NULL, 8)) == 0;
     for (int depth = 0; worked && depth < 30; depth++) worked = mkdir("0", 0700) == 0 && chdir("0") == 0;
     return worked;
 }
