@@ -23,6 +23,7 @@ const SHARE_FOR_PATIENCE: f64 = 0.15;
 /// One failure can stick at a local minimum, so several are shrunk.
 const FAILURES_WANTED: usize = 5;
 const DRAWS_FOR_MORE: usize = 60;
+const WIDEST: usize = 2000;
 /// After this many draws in a row with nothing new, the generator has no more to give.
 const MOST_STALE_DRAWS: usize = 200;
 
@@ -106,7 +107,13 @@ impl<'a, 'b> Searcher<'a, 'b> {
         // The rest of a wide batch is dropped after a failure, and no test must be lost that way.
         let is_test = |draw: &Draw| matches!(draw, Draw::Test(_));
         let is_wide = self.trials.width() > self.trials.jobs();
-        while !batch.is_empty() && batch.len() < self.trials.width() {
+        // The longer nothing fails, the less is likely to be wasted.
+        let width = if is_wide {
+            self.trials.tried().clamp(self.trials.width(), WIDEST)
+        } else {
+            self.trials.width()
+        };
+        while !batch.is_empty() && batch.len() < width {
             let meets_test =
                 batch.iter().any(is_test) || self.plan.iter().take(1).any(|(draw, _)| is_test(draw));
             let Some(draw) = (!is_wide || !meets_test).then(|| self.next_draw()).flatten() else { break };
