@@ -110,8 +110,8 @@ pub fn find(members: &[Member], wanted: &str) -> Result<usize> {
                 .find(|known| letters(known).contains(&plain))
                 .or_else(|| text::near_miss(wanted, known))
             {
-                Some(like) => bail!("no student is `{wanted}`; did you mean `{like}`?"),
-                None => bail!("no student is `{wanted}`; --dry-run lists their names and ids"),
+                Some(like) => bail!("no student matches `{wanted}`; did you mean `{like}`?"),
+                None => bail!("no student matches `{wanted}`; --dry-run lists their names and ids"),
             }
         }
         _ => {

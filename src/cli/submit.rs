@@ -117,9 +117,9 @@ fn choose_problem(problems: &[Value], args: &Args) -> Result<String> {
         problems.iter().map(|it| ["label", "id"].map(|key| it[key].as_str().unwrap_or_default())).collect();
     let found = names.iter().find(|names| names.iter().any(|name| name.eq_ignore_ascii_case(&wanted)));
     let known = || names.iter().map(|[label, id]| format!("{label} ({id})")).collect::<Vec<_>>().join(", ");
-    found
-        .map(|[_, id]| (*id).to_owned())
-        .with_context(|| format!("`{wanted}` is no problem here; give --problem one of {}", known()))
+    found.map(|[_, id]| (*id).to_owned()).with_context(|| {
+        format!("`{wanted}` is not a problem of this contest; give --problem one of {}", known())
+    })
 }
 
 fn describe(judgement: &Judgement) -> String {
@@ -153,8 +153,8 @@ impl Server {
         let scheme = if address.contains("://") { "" } else { "http://" };
         let url = format!("{scheme}{}", address.trim_end_matches('/'));
         let host = url.parse::<Uri>().ok().and_then(|uri| uri.host().map(str::to_owned));
-        let host =
-            host.with_context(|| format!("{address}: is no address; give --url one like http://host:8080"))?;
+        let host = host
+            .with_context(|| format!("{address}: is not an address; give --url one like http://host:8080"))?;
         let (user, password) = credentials(&host, user)?;
         // Someone may have chosen a provider already, and any will do.
         #[allow(

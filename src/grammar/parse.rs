@@ -63,7 +63,9 @@ impl Builder {
             let found = self.scope.iter().rev().find(|(known, _)| known == name);
             match found.map(|&(_, slot)| (slot, self.slots[slot].role)) {
                 None => Err(format!("`{name}` is not an earlier value here; use one that comes before")),
-                Some((_, Role::None)) => Err(format!("`{name}` is no number and has no length; use another")),
+                Some((_, Role::None)) => {
+                    Err(format!("`{name}` is not a number, and has no length; use another"))
+                }
                 Some((slot, role)) if (role == Role::Length) == is_length => Ok(slot),
                 Some(_) if is_length => Err(format!("`{name}` is a number; write it without `len`")),
                 Some(_) => Err(format!("`{name}` is not a number; write `len({name})`")),

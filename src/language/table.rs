@@ -107,7 +107,7 @@ impl Language {
         for pattern in self.main.iter().chain(&self.module) {
             ensure!(
                 regex_lite::Regex::new(pattern).is_ok(),
-                "has `{pattern}`, which is no regular expression; correct it"
+                "has `{pattern}`, which is not a regular expression; correct it"
             );
         }
         for word in

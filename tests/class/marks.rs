@@ -64,7 +64,9 @@ fn two_assistants_marks_and_comments_survive_a_corrected_test() {
         "split())\n",
         "split())  # @@ Name <these>.\n@@ Both of them.\n",
     );
-    grade(&desk).says("marks/ta-2.csv: no one student is `Zed (zed)`").says("1 to mark by hand");
+    grade(&desk)
+        .says("marks/ta-2.csv: `Zed (zed)` does not match exactly one student")
+        .says("1 to mark by hand");
     assert_eq!(totals(&desk), [Some(97.0), Some(6.0), None]);
 
     desk.write("sum/tests/secret/1.in", "1 2\n");

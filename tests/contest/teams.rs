@@ -90,7 +90,7 @@ fn everyone_can_change_their_password() {
     let (here, elsewhere) = (server.user("ana"), server.user("ana"));
     here.post("/account/password", &[("old", "a slip"), ("new", "a new one")])
         .is(400)
-        .says("present password");
+        .says("current password");
     here.post("/account/password", &[("old", PASSWORD), ("new", "short")]).is(400).says("6 to 200");
     let changed = here.post("/account/password", &[("old", PASSWORD), ("new", "a new one")]).is(303);
     server.stranger().with("cookie", between(changed.header("set-cookie"), "", ";")).get("/account").is(200);

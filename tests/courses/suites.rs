@@ -262,3 +262,14 @@ fn what_only_hidden_cases_use_is_hidden_too() {
     let judgement = judge(&desk, &[("calc.py", prying)]);
     assert!(judgement["tests"][0]["message"].as_str().unwrap().contains("FileNotFound"), "{judgement:#}");
 }
+
+#[test]
+fn a_suite_that_starts_a_process_is_told_how_to_allow_that() {
+    let Some(desk) = with_framework("unittest", "python3") else { return };
+    desk.edit(
+        "p/suite/test_basics.py",
+        "self.assertEqual(add(1, 2), 3)",
+        "import subprocess; subprocess.run('true')",
+    );
+    desk.minos(&["verify", "p", "--only", "build"]).exits(1).says("set `processes = true`");
+}

@@ -120,7 +120,10 @@ fn owner<'a>(class: &'a Class, id: &str, name: &str) -> Result<&'a str, String> 
         ([only], names) if names.is_empty() || names.contains(only) => Ok(only),
         ([_], _) => Err(format!("the id `{id}` is not that of `{name}`; correct one of them")),
         ([], [only]) if is_mangled => Ok(only),
-        _ => Err(format!("no one student is `{}`; correct the row", crate::class::member::label(name, id))),
+        _ => Err(format!(
+            "`{}` does not match exactly one student; correct the row",
+            crate::class::member::label(name, id)
+        )),
     }
 }
 
@@ -161,7 +164,9 @@ impl Sheets {
                     columns.push((at, *column));
                 }
                 None => warnings.extend(is_filled.then(|| {
-                    format!("{sheet}: the column `{title}` is no part of the assignment, so it is not used")
+                    format!(
+                        "{sheet}: the column `{title}` is not a part of the assignment, so it is not used"
+                    )
                 })),
             }
         }

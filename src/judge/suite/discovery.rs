@@ -78,7 +78,9 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
     ensure!(!cases.is_empty(), "`exclude` leaves no case; correct it");
     let split = Suite { hidden_files, ..suite.clone() }.with_cases(problem, &cases)?;
     let mut divided = split.kind.suite().unwrap_or(suite).clone();
-    divided.hidden_files.extend(helpers::used_only_by(&divided.hidden_files, &pairing.files, &cases));
+    if split.tests.iter().any(|test| test.public) {
+        divided.hidden_files.extend(helpers::used_only_by(&divided.hidden_files, &pairing.files, &cases));
+    }
     let pairing = Pairing { suite: &divided, ..pairing };
     let mut skipped = BTreeSet::new();
     for (public, with) in [(true, " without the hidden cases' files"), (false, "")] {
@@ -89,10 +91,14 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
         }
         let with = if pairing.suite.hidden_files.is_empty() { "" } else { with };
         let (files, joined) = pairing.joined(public)?;
-        let results =
-            pairing.session(&files, &built(programs, &joined, with)?, limit).run(&wanted, cores(), true)?;
+        let executable = built(programs, &joined, with)?;
+        let results = pairing.session(&files, &executable, limit).run(&wanted, cores(), true)?;
         for (case, result) in wanted.iter().filter_map(|case| Some((case, results.get(*case)?))) {
-            let remedy = if result.verdict == Verdict::Tle { "raise `time`" } else { "correct one of them" };
+            let remedy = match executable.lack(result.trace.as_bytes()) {
+                _ if result.verdict == Verdict::Tle => "raise `time`",
+                Some(lack) if lack.cause == "process" => "set `processes = true` under [limits]",
+                _ => "correct one of them",
+            };
             ensure!(
                 result.verdict == Verdict::Ac || result.was_skipped,
                 "{case} gets {}{with}: {}; {remedy}, or list the case under `exclude`\n{}",

@@ -153,7 +153,7 @@ fn by_aggregation(data: &Folder, tests: &mut [Test]) -> Result<Vec<Group>> {
             group.requires.iter().find(|name| *name != "sample" && !names[..position].contains(name))
         {
             bail!(
-                "data/{}: `require_pass` names `{name}`, which is no earlier group; correct it",
+                "data/{}: `require_pass` names `{name}`, which is not an earlier group; correct it",
                 group.name
             );
         }

@@ -195,7 +195,7 @@ pub fn add_group(problem: &mut Problem, spec: GroupSpec, mut tests: Vec<Test>) -
     let earlier = || problem.groups.iter().map(|group| group.name.as_str());
     if let Some(unknown) = spec.requires.iter().find(|name| !earlier().any(|known| known == *name)) {
         let remedy = files::text::suggest(unknown, earlier());
-        bail!("group `{}` requires `{unknown}`, which is no group declared above it; {remedy}", spec.name);
+        bail!("group `{}` requires `{unknown}`, which is not a group declared above it; {remedy}", spec.name);
     }
     let scoring = spec.scoring.unwrap_or(Scoring::All);
     tests.sort_by(|a, b| natural_order(&a.name, &b.name));

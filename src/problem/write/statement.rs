@@ -45,7 +45,7 @@ pub fn add(package: &mut Package, plan: &Export) -> Result<Value> {
                 .into(),
         );
         package.notes.push(
-            "there is no statement, so the package's only points to the samples; add statement.md".into(),
+            "there is no statement, so the package gets one that only points to the samples; add statement.md".into(),
         );
     }
     Ok(titles.into())
