@@ -58,6 +58,19 @@ pub fn last_report(family: Family, stderr: &str) -> Option<&str> {
     Some(&stderr[start..])
 }
 
+/// A test framework's trace, as the language itself would report that crash.
+pub fn as_uncaught(family: Family, trace: &str) -> String {
+    static PYTEST_FRAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(\S.*):(\d+): in ").expect("it is valid"));
+    match family {
+        Family::Python => {
+            PYTEST_FRAME.replace_all(trace, r#"  File "$1", line $2, in "#).replace("\nE   ", "\n")
+        }
+        Family::Java => format!("Exception in thread \"main\" {trace}"),
+        _ => trace.to_owned(),
+    }
+}
+
 /// The file and the line of each frame of a crash's trace, the innermost first.
 pub fn frames(family: Family, stderr: &str) -> Vec<(&str, &str)> {
     static PYTHON: LazyLock<Regex> =

@@ -170,6 +170,11 @@ impl Executable {
         Lack::find(language, version, diagnose::last_report(language.family, &stderr)?)
     }
 
+    /// The same, for the trace of a suite's case.
+    pub fn lack_in_case(&self, trace: &str) -> Option<Lack> {
+        self.lack(diagnose::as_uncaught(self.launch.language.family, trace).as_bytes())
+    }
+
     /// Familiar causes for a run that was rejected.
     pub fn hints(&self, stderr: &[u8]) -> Vec<String> {
         let (stderr, launch) = (text::decode(stderr), &self.launch);

@@ -273,3 +273,18 @@ fn a_suite_that_starts_a_process_is_told_how_to_allow_that() {
     );
     desk.minos(&["verify", "p", "--only", "build"]).exits(1).says("set `processes = true`");
 }
+
+#[test]
+fn a_case_that_dies_of_what_this_machine_lacks_says_so() {
+    for framework in ["unittest", "pytest"] {
+        let Some(desk) = with_framework(framework, "python3") else { return };
+        for (source, cause) in [
+            ("import not_installed_here\ndef add(a, b): pass", Some("module not_installed_here")),
+            ("import subprocess\ndef add(a, b): subprocess.run('true')", Some("process")),
+            ("def add(a, b): open('absent.txt')", None),
+        ] {
+            let judgement = judge(&desk, &[("calc.py", source)]);
+            assert_eq!(judgement["lack"]["cause"].as_str(), cause, "{judgement:#}");
+        }
+    }
+}

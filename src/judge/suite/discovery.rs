@@ -94,7 +94,7 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
         let executable = built(programs, &joined, with)?;
         let results = pairing.session(&files, &executable, limit).run(&wanted, cores(), true)?;
         for (case, result) in wanted.iter().filter_map(|case| Some((case, results.get(*case)?))) {
-            let remedy = match executable.lack(result.trace.as_bytes()) {
+            let remedy = match executable.lack_in_case(&result.trace) {
                 _ if result.verdict == Verdict::Tle => "raise `time`",
                 Some(lack) if lack.cause == "process" => "set `processes = true` under [limits]",
                 _ => "correct one of them",

@@ -190,13 +190,13 @@ fn judge_pairing(
 }
 
 fn test_result(test: &Test, case: &CaseResult, executable: &Executable) -> TestResult {
-    let (passed, trace) = (case.verdict == Verdict::Ac, case.trace.as_bytes());
+    let passed = case.verdict == Verdict::Ac;
     TestResult {
         score: case.share * test.points,
         cpu_ms: case.cpu_ms,
         wall_ms: case.cpu_ms,
         memory_kib: case.memory_kib,
-        lack: executable.lack(trace).filter(|_| case.verdict == Verdict::Rte),
+        lack: executable.lack_in_case(&case.trace).filter(|_| case.verdict == Verdict::Rte),
         evidence: (!passed)
             .then(|| Evidence { trace: Some(case.trace.clone()), ..Evidence::default() }.into()),
         ..TestResult::of(test, case.verdict, case.message.clone())

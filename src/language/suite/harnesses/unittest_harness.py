@@ -16,6 +16,9 @@ import report
 def describe(error: BaseException) -> tuple[str, str, str]:
     frames = traceback.extract_tb(error.__traceback__)
     own = [it for it in frames if it.filename.startswith(report.ROOT) and "/.minos/" not in it.filename]
+    # Only the library's frame shows that it was a process that the system refused.
+    if isinstance(error, OSError) and frames[-1:] != own[-1:]:
+        own += frames[-1:]
     said = traceback.format_exception_only(type(error), error)
     summary = next((line for line in said if not line.startswith(" ")), "").split("\n")[0]
     status = "fail" if isinstance(error, AssertionError) else "error"
