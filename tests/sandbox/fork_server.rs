@@ -53,3 +53,12 @@ fn a_run_that_signals_its_server_does_not_harm_the_next() {
         arena.expect("True", attempts.as_flattened());
     }
 }
+
+#[test]
+fn a_problems_own_flags_never_reach_a_server() {
+    for mut arena in forked() {
+        arena.spec += "\n[build.python]\nflags = ['-O']";
+        arena.write("probe/main.py", EVALUATE);
+        arena.expect("False", &["__debug__", IS_FORKED]);
+    }
+}

@@ -188,9 +188,7 @@ impl Builder {
                 hints: program.hints.clone(),
                 own_names: program.own_files().map(|(built, own, _)| (built.into(), own.into())).collect(),
                 has_two_scanners: program.has_two_scanners,
-                // Only CPython can make a copy of itself in the way that the sandbox needs.
-                preloads: (language.family == Family::Python && !toolchain.version.contains("PyPy"))
-                    .then(|| warm::preloads(program)),
+                preloads: warm::can_fork(language, &toolchain, program).then(|| warm::preloads(program)),
                 version: toolchain.version.clone(),
                 values,
                 kept,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Family, Program, SourceFile, lexer};
+use super::{Family, Language, Program, SourceFile, Toolchain, lexer};
 use crate::files::text;
 
 pub const LAUNCH: &str = include_str!("../python/launch.py");
@@ -40,6 +40,13 @@ const PRELOADABLE: [&str; 24] = [
     "threading",
     "typing",
 ];
+
+/// Only CPython can copy itself as the sandbox needs. A server is trusted, so no word of its command may come
+/// from a problem or a submission.
+pub fn can_fork(language: &Language, toolchain: &Toolchain, program: &Program) -> bool {
+    let is_cpython = language.family == Family::Python && !toolchain.version.contains("PyPy");
+    is_cpython && program.flags.is_empty() && program.run.is_none()
+}
 
 /// The modules that the entry file imports whatever its input, and that a fork server may import ahead.
 pub fn preloads(program: &Program) -> BTreeSet<&'static str> {

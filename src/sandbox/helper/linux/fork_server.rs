@@ -206,7 +206,18 @@ impl Server {
         ensure!(order.len() <= LONGEST_ORDER, "the command is too long");
         let [stdin, stdout, stderr] = streams;
         pass.send(self.orders.as_fd(), IoSlice::new(&order), [stdin, stdout, stderr, entrance.as_fd()])?;
-        hear(&self.orders, &child, &mut gate)?;
+        // The program may be running by the time that this wakes. So its calls wait for the run's own gate,
+        // and only a copy that has ended without a word counts as a failure.
+        while !streams::is_readable(&self.orders) {
+            ensure!(
+                !streams::is_readable(&child.ended) || streams::is_readable(&self.orders),
+                "the copy ended"
+            );
+            let sources = [self.orders.as_fd(), child.ended.as_fd()];
+            let _ =
+                streams::poll(&mut sources.map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)), PATIENCE);
+        }
+        ensure!(rustix::io::read(&self.orders, &mut [0])? == 1, "the copy hung up");
         Ok(child)
     }
 }
