@@ -40,8 +40,6 @@ struct Checkup {
     status: Health,
     version: Option<String>,
     path: Option<String>,
-    time_multiplier: f64,
-    /// The same, under its name of 0.1.0.
     time_allowance: f64,
     /// What is wrong, and how to fix it.
     message: Option<String>,
@@ -128,8 +126,7 @@ fn check(builder: &Builder, language: &Language) -> Checkup {
         status: Health::of(failure.as_ref()),
         version: toolchain.as_ref().map(|toolchain| toolchain.version.clone()),
         path: toolchain.map(|toolchain| toolchain.program.display().to_string()),
-        time_multiplier: language.time_multiplier,
-        time_allowance: language.time_multiplier,
+        time_allowance: language.time_allowance,
         message: failure.map(|error| format!("{error:#}")),
     }
 }

@@ -55,7 +55,7 @@ impl Programs {
             // A checker program may keep anything in an answer.
             Err(_) if matches!(self.problem.checker, crate::problem::Checker::Program(_)) => Ok(()),
             Err(why) => {
-                Err(Error::msg(format!("the answer is no result of {}: {why}; correct it", function.name)))
+                Err(Error::msg(format!("the answer is not a result of {}: {why}; correct it", function.name)))
             }
         }
     }

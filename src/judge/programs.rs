@@ -69,7 +69,7 @@ impl Programs {
         limit: std::time::Duration,
         language: &str,
     ) -> Result<std::time::Duration> {
-        let multiplier = self.judge.languages().get(language)?.time_multiplier;
+        let multiplier = self.judge.languages().get(language)?.time_allowance;
         Ok(limit.mul_f64(if self.problem.limits.time_multipliers { multiplier } else { 1.0 }))
     }
 

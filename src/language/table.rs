@@ -20,7 +20,7 @@ pub const OUTPUTS: &str = "outputs";
 static OF_OUTPUTS: LazyLock<Language> = LazyLock::new(|| Language {
     id: OUTPUTS.into(),
     name: "Output files".into(),
-    time_multiplier: 1.0,
+    time_allowance: 1.0,
     ..Language::default()
 });
 
@@ -57,8 +57,8 @@ pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
     /// What a problem's time limit is multiplied by.
-    #[serde(default = "no_multiplier", alias = "time_allowance")]
-    pub time_multiplier: f64,
+    #[serde(default = "no_allowance")]
+    pub time_allowance: f64,
     pub family: Family,
     /// The family whose comments and literals are most like its own, where it has no family.
     pub(super) syntax: Option<Family>,
@@ -80,7 +80,7 @@ pub struct Language {
     pub(super) self_test: String,
 }
 
-fn no_multiplier() -> f64 {
+fn no_allowance() -> f64 {
     1.0
 }
 
@@ -100,9 +100,9 @@ impl Language {
             "needs `extensions`; list them without the dot, like [\"rb\"]"
         );
         ensure!(
-            (0.1..=100.0).contains(&self.time_multiplier),
-            "has a `time_multiplier` of {}; give one from 0.1 to 100",
-            self.time_multiplier
+            (0.1..=100.0).contains(&self.time_allowance),
+            "has a `time_allowance` of {}; give one from 0.1 to 100",
+            self.time_allowance
         );
         for pattern in self.main.iter().chain(&self.module) {
             ensure!(
@@ -145,12 +145,7 @@ fn definitions(path: &Path, text: &str) -> Result<Vec<(String, toml::Table)>> {
     spec::parse::<TableFile<Language>>(path, text, FORMAT)?;
     let mut found = Vec::from_iter(spec::parse::<TableFile<toml::Table>>(path, text, FORMAT)?.languages);
     found.sort_by_key(|(_, keys)| keys.span().start);
-    // Under its name of 0.1.0, the key must still replace the built-in one.
-    let renamed = |(key, value): (String, _)| (key.replace("time_allowance", "time_multiplier"), value);
-    Ok(found
-        .into_iter()
-        .map(|(id, keys)| (id, keys.into_inner().into_iter().map(renamed).collect()))
-        .collect())
+    Ok(found.into_iter().map(|(id, keys)| (id, keys.into_inner())).collect())
 }
 
 #[derive(Clone, Debug)]
@@ -240,11 +235,11 @@ mod tests {
 
     #[test]
     fn a_change_replaces_only_its_own_keys() {
-        let languages = changed("[languages.python]\ntime_multiplier = 10").unwrap();
+        let languages = changed("[languages.python]\ntime_allowance = 10").unwrap();
         let python = languages.for_file("A.PY").unwrap();
-        assert_eq!((python.id.as_str(), python.time_multiplier), ("python", 10.0));
+        assert_eq!((python.id.as_str(), python.time_allowance), ("python", 10.0));
         assert_eq!(python.runtime.as_deref(), Some("python3"));
-        assert_eq!(languages.get("C++").unwrap().time_multiplier, 1.0);
+        assert_eq!(languages.get("C++").unwrap().time_allowance, 1.0);
     }
 
     #[test]
@@ -253,7 +248,7 @@ mod tests {
             ("[languages.cpp]\nflag = []", "mine.toml, line 2"),
             ("[languages.cpp]\nrun = ['{biuld}/a']", "did you mean `build`"),
             ("[languages.cpp]\nrun = ['{runtime}']", "set `runtime`"),
-            ("[languages.cpp]\ntime_multiplier = nan", "time_multiplier"),
+            ("[languages.cpp]\ntime_allowance = nan", "time_allowance"),
             ("[languages.lua]\nname = 'Lua'", "mine.toml: `lua` has no `run`"),
         ] {
             let message = changed(text).unwrap_err().to_string();

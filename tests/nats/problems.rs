@@ -127,7 +127,7 @@ fn a_workers_own_table_of_languages_does_not_change_the_time_limit() {
     }
     let desk = cup("");
     let nats = Nats::start(&desk);
-    let table = desk.write("generous.toml", "[languages.python]\ntime_multiplier = 9.0\n");
+    let table = desk.write("generous.toml", "[languages.python]\ntime_allowance = 9.0\n");
     let mut command = crate::cluster::worker_command(&desk, &nats.url());
     let _worker = Logged::spawn(&desk, command.env("MINOS_LANGUAGES", table));
     let server = nats.serve(&desk);

@@ -23,7 +23,7 @@ impl Checking<'_> {
         let got = match read(output)? {
             Ok(got) => got,
             Err(why) => {
-                return Ok(Ruling::reject(format!("this is no result of {}: {why}", call.function.name)));
+                return Ok(Ruling::reject(format!("this is not a result of {}: {why}", call.function.name)));
             }
         };
         let account = || format!("{} returned {}", shown(&call), shown(&got));

@@ -34,9 +34,9 @@ fn facts(problem: &Problem, languages: &Languages) -> [(&'static str, String); 4
         TimeLimit::Derived { factor, .. } => format!("{factor} times that of the jury's slowest solution"),
     };
     let slower =
-        languages.all().iter().filter(|language| limits.time_multipliers && language.time_multiplier != 1.0);
+        languages.all().iter().filter(|language| limits.time_multipliers && language.time_allowance != 1.0);
     let slower: Vec<String> =
-        slower.map(|language| format!("{} {}×", language.name, language.time_multiplier)).collect();
+        slower.map(|language| format!("{} {}×", language.name, language.time_allowance)).collect();
     if !slower.is_empty() {
         time += &format!(" ({})", slower.join(", "));
     }
