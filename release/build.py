@@ -46,7 +46,9 @@ def build(target: Path) -> Path:
     target.mkdir(parents=True, exist_ok=True)
     output_of("cc", "-O2", "-fPIE", "-c", "release/name_lookup.c", "-o", lookup)
     # Only the last step differs from an ordinary release build, so the two share all the rest.
-    flags = ["-Ctarget-feature=+crt-static", f"-Clink-arg={lookup}", "-Clink-arg=-lc"]
+    # The object comes after the C library, so the linker is told in advance what it needs from there.
+    links = [lookup, "-Wl,--undefined=__nss_configure_lookup"]
+    flags = ["-Ctarget-feature=+crt-static", *(f"-Clink-arg={link}" for link in links)]
     messages = "--message-format=json-render-diagnostics"
     lines = output_of("cargo", "rustc", "--release", "--locked", "--bin=minos", messages, "--", *flags)
     return next(Path(path) for line in lines.splitlines() if (path := json.loads(line).get("executable")))
