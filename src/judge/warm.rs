@@ -14,7 +14,7 @@ use super::named_files::NamedFiles;
 use super::{Case, Data, Programs, Snapshot, run};
 use crate::files::{KIB, MIB};
 use crate::language::{Executable, Looping};
-use crate::problem::{Kind, Verdict};
+use crate::problem::{Kind, Test, Verdict};
 use crate::sandbox::{Limits, Request, Session};
 
 const LARGEST_INPUT: u64 = 64 * KIB;
@@ -138,25 +138,41 @@ impl<'a> Warm<'a> {
         self.loops().for_each(|it| it.misses.store(usize::MAX / 2, Relaxed));
     }
 
+    /// Whether one of the problem's tests passes in the submission's loop.
+    pub fn passes(&self, test: &Test, case: &Case, time_limit: Duration) -> bool {
+        let is_plain = test.is_only_input() && test.exit_status == 0 && !test.ignores_output;
+        let warm = self.submission.as_ref().filter(|_| is_plain);
+        let result = warm.and_then(|warm| self.run(warm, test, case, time_limit));
+        result.is_some_and(|(verdict, score)| verdict == Verdict::Ac && score >= test.points)
+    }
+
     /// `None` if only an ordinary run can tell, as with any fault of the problem.
     pub fn glance(&self, input: &Data, time_limit: Duration) -> Option<Glance> {
         self.is_on().then_some(())?;
         let (programs, test) = (&self.problem.programs, self.problem.programs.fresh_test());
         let solved = || self.solver.as_ref()?.run(input, TIME_TO_SOLVE).filter(|it| it.0 == 0).map(|it| it.1);
         let answer = solved().or_else(|| programs.maker().solve(input).ok())?;
-        let (case, hurried) =
-            (Case { input: input.clone(), answer }, self.problem.with_time_limit(time_limit));
+        let case = Case { input: input.clone(), answer };
         let (verdict, score) = match self.submission.as_ref().filter(|it| it.is_trusted()) {
-            Some(warm) => match warm.run(input, hurried.time_limit_for(&self.executable.language).ok()?)? {
-                (0, output) => {
-                    let ruling = programs.checker().check(&test, &case, &output).ok()?;
-                    (if ruling.accepted { Verdict::Ac } else { Verdict::Wa }, ruling.score)
-                }
-                _ => (Verdict::Rte, 0.0),
-            },
-            None => hurried.run(self.executable, &test, &case).ok().map(|it| (it.verdict, it.score))?,
+            Some(warm) => self.run(warm, &test, &case, time_limit)?,
+            None => {
+                let result =
+                    self.problem.with_time_limit(time_limit).run(self.executable, &test, &case).ok()?;
+                (result.verdict, result.score)
+            }
         };
         let passes = verdict == Verdict::Ac && score >= test.points;
         Some(if passes { Glance::Passes } else { Glance::Fails(verdict, case.answer) })
+    }
+
+    fn run(&self, warm: &Loop, test: &Test, case: &Case, time_limit: Duration) -> Option<(Verdict, f64)> {
+        let programs = &self.problem.programs;
+        let (0, output) =
+            warm.run(&case.input, programs.multiplied(time_limit, &self.executable.language).ok()?)?
+        else {
+            return Some((Verdict::Rte, 0.0));
+        };
+        let ruling = programs.checker().check(test, case, &output).ok()?;
+        Some((if ruling.accepted { Verdict::Ac } else { Verdict::Wa }, ruling.score))
     }
 }

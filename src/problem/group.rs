@@ -45,6 +45,11 @@ pub struct Test {
 }
 
 impl Test {
+    /// Whether it has no arguments, and no files to give or to expect.
+    pub fn is_only_input(&self) -> bool {
+        self.program_args.is_empty() && self.files.is_none() && self.expected.is_none()
+    }
+
     pub fn is_sample(&self) -> bool {
         self.name.starts_with("sample/")
     }

@@ -52,11 +52,7 @@ fn steps_from(trials: &Trials, case: &Candidate) -> Result<(Vec<Candidate>, bool
     let problem = trials.problem.problem();
     if let Some(described) = problem.description.as_ref().filter(|_| problem.model.is_none()) {
         // A manual test may break the description, or have files that a step would lack.
-        let is_plain = case.test.is_none_or(|index| {
-            problem.tests[index].program_args.is_empty()
-                && problem.tests[index].files.is_none()
-                && problem.tests[index].expected.is_none()
-        });
+        let is_plain = case.test.is_none_or(|index| problem.tests[index].is_only_input());
         let (steps, are_all) =
             described.smaller(&case.input.text()?).ok().filter(|_| is_plain).unwrap_or_default();
         let steps =

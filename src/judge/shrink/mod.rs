@@ -15,7 +15,7 @@ use self::search::Searcher;
 use self::trial::{Failure, Trials};
 use super::{Case, Extent, Judgement, Options, Programs, Snapshot, TestResult};
 use crate::language::{Build, Executable, Program};
-use crate::problem::Verdict;
+use crate::problem::{Test, Verdict};
 
 pub const UNSTEADY_CAUSES: &str =
     "look for an uninitialised variable, an index out of bounds, or a reliance on chance or hash order";
@@ -86,11 +86,7 @@ pub struct Findings {
 pub fn has_fresh_inputs(programs: &Programs, hidden_tests: bool) -> bool {
     let problem = &programs.problem;
     // A fresh input has no arguments, files or status, so it would be unfair where tests have them.
-    let is_plain = problem.kind.takes_any_input()
-        && problem
-            .tests
-            .iter()
-            .all(|it| it.program_args.is_empty() && it.files.is_none() && it.expected.is_none());
+    let is_plain = problem.kind.takes_any_input() && problem.tests.iter().all(Test::is_only_input);
     let can_judge = is_plain && (programs.can_solve() || problem.interactor.is_some());
     let has_public_call =
         problem.tests.iter().any(|test| test.public && test.recipe.is_some() && !test.is_chosen());

@@ -130,7 +130,8 @@ impl<'a, 'b> Searcher<'a, 'b> {
         let mut plan = std::iter::from_fn(|| self.plan.pop_front());
         let planned = plan.find(|&(_, share)| within(share)).map(|(draw, _)| draw);
         let goes_on = self.stale_draws < MOST_STALE_DRAWS && within(SHARE_FOR_FRESH);
-        planned.or_else(|| goes_on.then(|| self.inputs.any())?)
+        let fresh = planned.or_else(|| goes_on.then(|| self.inputs.any())?);
+        fresh.or_else(|| self.trials.take_glanced().map(Draw::Test))
     }
 
     /// Tries the inputs of fewer than `ceiling` bytes. Time-outs are passed over unless `patient`.

@@ -1,6 +1,6 @@
 //! Runs the program on one input at a time, and believes only the failures that repeat.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -74,11 +74,13 @@ pub struct Trials<'a> {
     warm: Warm<'a>,
     /// Whether an ordinary run has borne out a failure in a warm process. Then the steps from it need none.
     is_borne_out: AtomicBool,
+    /// The tests that have passed in a warm process, and whether each still awaits an ordinary run.
+    glanced: Mutex<BTreeMap<usize, bool>>,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(problem: &'a Snapshot, executable: &'a Executable, search: &'a Search) -> Self {
-        let (known, suspects, unrepeated, is_borne_out) = Default::default();
+        let (known, suspects, unrepeated, is_borne_out, glanced) = Default::default();
         let warm = Warm::new(problem, executable);
         Self {
             problem,
@@ -90,6 +92,7 @@ impl<'a> Trials<'a> {
             unrepeated,
             warm,
             is_borne_out,
+            glanced,
         }
     }
 
@@ -99,6 +102,11 @@ impl<'a> Trials<'a> {
         let was_warm = self.is_borne_out.swap(false, Ordering::Relaxed);
         self.known().retain(|_, failure| !was_warm || failure.is_none());
         was_warm
+    }
+
+    /// A test that has passed only in a warm process. Its next attempt is an ordinary run.
+    pub fn take_glanced(&self) -> Option<usize> {
+        self.glanced.lock().iter_mut().find_map(|(index, awaits)| std::mem::take(awaits).then_some(*index))
     }
 
     /// The moment at which this share of the budget is spent.
@@ -188,6 +196,17 @@ impl<'a> Trials<'a> {
     pub fn attempt(&self, case: &Candidate, limit: Duration) -> Result<Option<Failure>> {
         if let Some(known) = self.known().get(&case.hash).filter(|_| case.test.is_none()) {
             return Ok(known.clone());
+        }
+        if let Some(index) = case.test.filter(|index| !self.glanced.lock().contains_key(index))
+            && self.warm.passes(
+                &self.problem.problem().tests[index],
+                &self.problem.cases[index],
+                self.short_limit(),
+            )
+        {
+            self.glanced.lock().insert(index, true);
+            self.known().insert(case.hash.clone(), None);
+            return Ok(None);
         }
         let glance = || self.warm.glance(&case.input, limit);
         let seen = case.test.is_none().then(glance).flatten();
