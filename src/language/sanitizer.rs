@@ -9,7 +9,7 @@ use crate::files::text;
 
 const FLAGS: [&str; 8] = [
     "-O0",
-    "-g",
+    "-g1",
     "-w",
     // A fixed address keeps clear of the checks' own memory, however the kernel randomises.
     "-no-pie",
@@ -44,7 +44,6 @@ impl Program {
         (languages.get(&self.language).ok()?.family == Family::C).then(|| Self {
             flags: self.flags.iter().cloned().chain(FLAGS.map(String::from)).collect(),
             ordinary_link: true,
-            starts_with_all_headers: false,
             ..self.clone()
         })
     }
