@@ -47,7 +47,7 @@ syscall, after_fork, leave = native.syscall, native.PyOS_AfterFork_Child, native
 orders = _socket.socket(fileno=ORDERS)
 streams = sys.stdout, sys.stderr
 WEAK = _weakref.ReferenceType, _weakref.ProxyType, _weakref.CallableProxyType
-GENERATOR = type(it for it in "")
+GENERATOR: "Any" = type(it for it in "")
 
 
 def serve() -> None:

@@ -74,7 +74,10 @@ def main() -> None:
     build = sys.argv[0].rpartition("/.minos/")[0]
     launch["set_up"]()
     code, start = launch["prepare"]()
-    requests, replies = io.BufferedReader(io.FileIO(set_aside(0))), io.BufferedWriter(io.FileIO(set_aside(1), "w"))
+    requests, replies = (
+        io.BufferedReader(io.FileIO(set_aside(0))),
+        io.BufferedWriter(io.FileIO(set_aside(1), "w")),
+    )
     source, sink = nameless_file(), nameless_file()
     settings, words, depth = dict(vars(sys)), dict(vars(builtins)), sys.getrecursionlimit() + OWN_FRAMES + 1
     checked = set(sys.modules)
