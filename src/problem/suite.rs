@@ -21,7 +21,7 @@ pub struct Suite {
     pub patterns: Vec<Vec<String>>,
     /// Whether the last group is only for cases that no declared group takes.
     pub has_spare_group: bool,
-    /// The files that hold a hidden case, or that only those use. No run whose messages are shown has them.
+    /// The files that hold a hidden case, or that no public case uses. No run whose messages are shown has them.
     pub hidden_files: BTreeSet<String>,
     /// Those of them that hold a public case too.
     pub mixed_files: BTreeSet<String>,

@@ -253,14 +253,30 @@ fn what_only_hidden_cases_use_is_hidden_too() {
         ("p/suite/data/shown.json", "1"),
         ("p/suite/data/answers.json", "4242"),
         ("p/suite/big/1.txt", "4242"),
+        ("p/suite/data/case7.txt", "4242"),
+        ("p/suite/model_solution.py", "4242"),
+        ("p/suite/big/conftest.py", "4242"),
     ]);
     desk.minos(&["export", "p", "--to", "student", "--out", "copy"]).exits(0);
-    let names = ["common.py", "data/shown.json", "oracle.py", "data/answers.json", "big/1.txt"];
-    let given = names.map(|name| desk.path(&format!("copy/suite/{name}")).exists());
-    assert_eq!(given, [true, true, false, false, false]);
+    let given = walkdir::WalkDir::new(desk.path("copy/suite")).sort_by_file_name().into_iter().flatten();
+    let given = Vec::from_iter(given.skip(1).map(|entry| entry.file_name().to_owned()));
+    assert_eq!(given, ["common.py", "data", "shown.json", "test_basics.py"]);
     let prying = "def add(a, b): raise ValueError(open('data/answers.json').read())";
     let judgement = judge(&desk, &[("calc.py", prying)]);
     assert!(judgement["tests"][0]["message"].as_str().unwrap().contains("FileNotFound"), "{judgement:#}");
+}
+
+#[test]
+fn a_file_that_public_cases_may_need_is_neither_shown_nor_silently_withheld() {
+    for use_of_it in ["open('case%d.txt' % 1)", "import glob; glob.glob('*.txt')"] {
+        let Some(desk) = with_framework("unittest", "python3") else { return };
+        desk.edit("p/suite/test_basics.py", "import unittest", &format!("import unittest\n#\n{use_of_it}"));
+        desk.write_all(&[("p/suite/case1.txt", "3"), ("p/suite/README.md", "")]);
+        let judge = || desk.minos(&["judge", "p", "p/solutions/accepted/calc.py"]);
+        judge().exits(2).says("no test names suite/case1.txt");
+        desk.edit("p/suite/test_basics.py", "\n#\n", "\n# case1.txt\n");
+        judge().exits(0);
+    }
 }
 
 #[test]

@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Pairing, helpers};
+use super::Pairing;
+use super::helpers::{self, Withheld};
 use crate::base::parallel::cores;
 use crate::files::stamp::Stamps;
 use crate::files::{self, GIB, atomic, text};
@@ -17,11 +18,12 @@ use crate::language::{self, Build, Executable, Program, lexer};
 use crate::problem::{MOST_TESTS, Problem, Solution, Suite, SuiteCase, TimeLimit, Verdict};
 
 const FILE: &str = "cases.json";
+const CORRECT: &str = "correct one of them";
 
 #[derive(Serialize, Deserialize)]
 struct Found {
     cases: Vec<SuiteCase>,
-    /// The files of hidden cases, also of those that are skipped or excluded, and what only they use.
+    /// The files of hidden cases, also of those that are skipped or excluded, and what no public case uses.
     hidden_files: BTreeSet<String>,
     expected_names: Vec<String>,
 }
@@ -53,10 +55,10 @@ pub fn with_cases(programs: &Programs, suite: &Suite, events: Events) -> Result<
         .with_context(|| problem.name.clone())
 }
 
-fn built(programs: &Programs, program: &Program, with: &str) -> Result<Executable> {
+fn built(programs: &Programs, program: &Program, advice: &str) -> Result<Executable> {
     match programs.judge.builder().build(program)? {
         Build::Ready(executable) => Ok(executable),
-        Build::Failed { log, .. } => bail!("does not compile{with}; correct one of them\n{log}"),
+        Build::Failed { log, .. } => bail!("does not compile{advice}\n{log}"),
     }
 }
 
@@ -67,7 +69,7 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
     let limit = programs.multiplied(limit, &program.language)?;
     let pairing = Pairing::new(programs, suite, &program)?;
     let (files, joined) = pairing.joined(false)?;
-    let cases = pairing.session(&files, &built(programs, &joined, "")?, limit).list()?;
+    let cases = pairing.session(&files, &built(programs, &joined, &format!("; {CORRECT}"))?, limit).list()?;
     ensure!(cases.len() <= MOST_TESTS, "has more than {MOST_TESTS} cases; keep fewer");
     ensure!(!cases.is_empty(), "has no case; check its `framework`, and the names of its files");
 
@@ -78,8 +80,18 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
     ensure!(!cases.is_empty(), "`exclude` leaves no case; correct it");
     let split = Suite { hidden_files, ..suite.clone() }.with_cases(problem, &cases)?;
     let mut divided = split.kind.suite().unwrap_or(suite).clone();
-    if split.tests.iter().any(|test| test.public) {
-        divided.hidden_files.extend(helpers::used_only_by(&divided.hidden_files, &pairing.files, &cases));
+    let has_both = split.tests.iter().any(|test| test.public) && !divided.hidden_files.is_empty();
+    let withheld = has_both.then(|| helpers::withheld(&divided.hidden_files, &pairing.files, &cases));
+    let Withheld { files, doubtful, is_listed } = withheld.unwrap_or_default();
+    divided.hidden_files.extend(files);
+    let doubt = doubtful.map(|name| {
+        format!(
+            "no test names suite/{name}, so it may be a secret. Name it, or a folder that is theirs alone, in the \
+             file of the cases that use it; a comment will do. If students may read it, move it to provided/"
+        )
+    });
+    if let Some(doubt) = doubt.as_ref().filter(|_| is_listed) {
+        bail!("public cases list a folder, and {doubt}");
     }
     let pairing = Pairing { suite: &divided, ..pairing };
     let mut skipped = BTreeSet::new();
@@ -91,13 +103,14 @@ fn find(programs: &Programs, suite: &Suite, accepted: &Solution) -> Result<Found
         }
         let with = if pairing.suite.hidden_files.is_empty() { "" } else { with };
         let (files, joined) = pairing.joined(public)?;
-        let executable = built(programs, &joined, with)?;
+        let correct = doubt.as_deref().filter(|_| public).unwrap_or(CORRECT);
+        let executable = built(programs, &joined, &format!("{with}; {correct}"))?;
         let results = pairing.session(&files, &executable, limit).run(&wanted, cores(), true)?;
         for (case, result) in wanted.iter().filter_map(|case| Some((case, results.get(*case)?))) {
             let remedy = match executable.lack_in_case(&result.trace) {
                 _ if result.verdict == Verdict::Tle => "raise `time`",
                 Some(lack) if lack.cause == "process" => "set `processes = true` under [limits]",
-                _ => "correct one of them",
+                _ => correct,
             };
             ensure!(
                 result.verdict == Verdict::Ac || result.was_skipped,
