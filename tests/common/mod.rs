@@ -28,7 +28,7 @@ pub fn lacks(program: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let missing = !std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
     if missing {
-        skip(&format!("`{program}` is not installed; tests/run installs it"));
+        skip(&format!("`{program}` is not installed; tests/run installs what the tests need"));
     }
     missing
 }
