@@ -39,6 +39,12 @@ async fn a_classroom_plays_a_whole_contest() {
     reveal(&jury).await;
     team.sees(".board tbody tr:has(.first)", "Bo").await;
     team.sees("#clock", "Ended").await;
+
+    // On a phone the rows wrap, and each cell must stay below its heading.
+    team.client.set_window_size(360, 700).await.unwrap();
+    let lefts = "row => [...row.cells].map(cell => Math.round(cell.getBoundingClientRect().left)).join()";
+    let layouts = format!("new Set([...document.querySelectorAll('.board tr')].map({lefts})).size");
+    team.finds(&format!("innerWidth <= 360 && {layouts} == 1")).await;
 }
 
 async fn register_and_wait_for_the_start(team: &Browser, jury: &Browser) {
