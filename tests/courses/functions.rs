@@ -77,6 +77,16 @@ fn nothing_printed_patched_or_exited_with_is_a_result() {
 }
 
 #[test]
+fn a_traceback_has_only_the_students_frames() {
+    if lacks("python3") {
+        return;
+    }
+    let judgement = top_k().judge("p", "a.py", "def top_k(xs, k): return xs[9]");
+    let trace = judgement["tests"][0]["evidence"]["stderr"].as_str().unwrap();
+    assert!(trace.matches("File ").count() == 1 && trace.contains("a.py\", line 1"), "{trace}");
+}
+
+#[test]
 fn calls_are_generated_and_shrunk_from_the_types() {
     if lacks("python3") {
         return;

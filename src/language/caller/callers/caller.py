@@ -126,6 +126,8 @@ def find(scope: "dict[str, Any]", name: str) -> "Callable[..., Any] | None":
 
 def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackType | None") -> None:
     """Prints a traceback from the student's first frame on."""
+    # The first is the launcher's or the fork server's.
+    trace = trace and trace.tb_next
     while trace and trace.tb_next and ".minos/" in trace.tb_frame.f_code.co_filename:
         trace = trace.tb_next
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
