@@ -76,7 +76,8 @@ fn skip_what_is_alike(
 /// How many bytes the two start with in common, leaving out any after the last whole word.
 fn common_length(one: &[u8], other: &[u8]) -> usize {
     let mut length = 0;
-    for (one, other) in one.as_chunks::<16>().0.iter().zip(other.as_chunks().0) {
+    // Without link-time optimisation, `zip` would be a call for each line.
+    while let (Some(one), Some(other)) = (one[length..].first_chunk::<16>(), other[length..].first_chunk()) {
         let difference = u128::from_le_bytes(*one) ^ u128::from_le_bytes(*other);
         if difference != 0 {
             return length + difference.trailing_zeros() as usize / 8;
