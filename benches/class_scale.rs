@@ -36,12 +36,12 @@ fn grade(desk: &Desk, class: &str, students: usize) -> Cost {
     let file = |id: usize| {
         let code = if id.is_multiple_of(3) { "print(0)\n" } else { SUM_PY };
         (
-            format!("student_{id}_{id}_sum.py"),
+            format!("pupil{id}_{id}_{id}_sum.py"),
             format!("# {class} {id}\n{}{code}", "# A remark.\n".repeat(200)),
         )
     };
     desk.write("class.zip", common::zip(&(1..=students).map(file).collect::<Vec<_>>()));
-    let roster: String = (1..=students).map(|id| format!("Student {id},{id}\n")).collect();
+    let roster: String = (1..=students).map(|id| format!("Pupil {id},{id}\n")).collect();
     desk.write("roster.csv", format!("name,id\n{roster}"));
 
     let mut command = desk.command(&["grade", "class.zip", "--problem", "sum", "--out", class]);
